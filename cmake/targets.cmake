@@ -1,0 +1,22 @@
+# Settings shared by every target of ours.
+function(divfit_configure target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-sign-compare
+                         -Wno-missing-field-initializers
+                         $<$<BOOL:${DIVFIT_WARNINGS_AS_ERRORS}>:-Werror>)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF UNITY_BUILD ${DIVFIT_UNITY}
+                        UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# Adds the source files under `folder` to `target`, one unity group for each subfolder.
+# A Highway kernel (*_kernel.cpp) includes itself once for each instruction set, so it stands alone.
+function(divfit_add_sources target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  target_sources(${target} PRIVATE ${sources})
+  list(FILTER sources EXCLUDE REGEX "_kernel\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH parent)
+    cmake_path(RELATIVE_PATH parent BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${parent} group)
+    set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()

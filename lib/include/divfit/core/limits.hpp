@@ -1,0 +1,19 @@
+// The sizes past which input is refused, before anything is allocated for it.
+#pragma once
+
+#include "divfit/core/arrays.hpp"
+
+namespace divfit::limits {
+
+// Numbers in one table, set of samples or set of draws.
+inline constexpr Index entries = Index{1} << 30;
+// Coordinates of a point.
+inline constexpr Index dimension = 1'000'000;
+// Coordinates of a point wherever a dense covariance is formed.
+inline constexpr Index dense_dimension = 16'384;
+// Components of a mixture.
+inline constexpr Index components = 10'000;
+// Mixtures within mixtures.
+inline constexpr Index nesting = 32;
+
+}  // namespace divfit::limits

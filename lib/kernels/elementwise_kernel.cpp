@@ -1,0 +1,71 @@
+#include "lib/kernels/elementwise.hpp"
+#include "lib/kernels/instruction_sets.hpp"
+
+#include <cmath>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "lib/kernels/elementwise_kernel.cpp"
+#include <hwy/foreach_target.h>
+
+#include "lib/kernels/vector_math-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace divfit::HWY_NAMESPACE {
+namespace {
+
+constexpr double minus_infinity = -std::numeric_limits<double>::infinity();
+
+double exp_array(const double* in, std::ptrdiff_t count, double shift, double* out) {
+  Pack sum = splat(0);
+  for (std::ptrdiff_t i = 0; i < count; i += hn::Lanes(Doubles{})) {
+    const Pack value = exp(hn::Add(load(in + i, count - i, minus_infinity), splat(shift)));
+    store(value, out + i, count - i);
+    sum = hn::Add(sum, value);
+  }
+  return lane_sum(sum);
+}
+
+void log_array(const double* in, std::ptrdiff_t count, double* out) {
+  for (std::ptrdiff_t i = 0; i < count; i += hn::Lanes(Doubles{})) {
+    store(log(load(in + i, count - i, 1)), out + i, count - i);
+  }
+}
+
+double log_sum_exp_array(const double* in, std::ptrdiff_t count) {
+  Pack largest = splat(minus_infinity);
+  for (std::ptrdiff_t i = 0; i < count; i += hn::Lanes(Doubles{})) {
+    largest = hn::Max(largest, load(in + i, count - i, minus_infinity));
+  }
+  const double peak = hn::GetLane(hn::MaxOfLanes(Doubles{}, largest));
+  if (!std::isfinite(peak)) return peak;
+  Pack sum = splat(0);
+  for (std::ptrdiff_t i = 0; i < count; i += hn::Lanes(Doubles{})) {
+    sum = hn::Add(sum, exp(hn::Sub(load(in + i, count - i, minus_infinity), splat(peak))));
+  }
+  return peak + std::log(lane_sum(sum));
+}
+
+}  // namespace
+}  // namespace divfit::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace divfit {
+HWY_EXPORT(exp_array);
+HWY_EXPORT(log_array);
+HWY_EXPORT(log_sum_exp_array);
+
+double kernels::exp(const double* in, std::ptrdiff_t count, double shift, double* out) {
+  return HWY_DYNAMIC_DISPATCH(exp_array)(in, count, shift, out);
+}
+
+void kernels::log(const double* in, std::ptrdiff_t count, double* out) {
+  HWY_DYNAMIC_DISPATCH(log_array)(in, count, out);
+}
+
+double kernels::log_sum_exp(const double* in, std::ptrdiff_t count) {
+  return HWY_DYNAMIC_DISPATCH(log_sum_exp_array)(in, count);
+}
+
+}  // namespace divfit
+#endif

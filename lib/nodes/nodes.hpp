@@ -1,0 +1,31 @@
+// Weighted nodes on which distributions meet: ∫ g(x) dx ≈ Σ exp(log_volumes[i]) g(points.row(i))
+// for any g built from their densities.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "divfit/distributions/distribution.hpp"
+
+namespace divfit {
+
+enum class Rule { exact_sum, quadrature, quasi_random };
+
+struct Nodes {
+  Matrix points;       // ascending in one dimension
+  Vector log_volumes;  // 0 for a sum over atoms
+  Rule rule = Rule::exact_sum;
+};
+
+std::string method_name(Rule rule);
+
+// Nodes wherever any of the distributions, all discrete or all continuous, has mass: their atoms;
+// Gauss–Legendre panels between their landmarks in one or two dimensions; scrambled Sobol points
+// from each above that. Each step of `resolution`, from 0, doubles the nodes (along each axis for
+// quadrature). Only quasi-random nodes depend on the seed, so an error estimate compares
+// resolutions for quadrature and seeds for those.
+Nodes cover(const std::vector<const Distribution*>& distributions, int resolution,
+            std::uint64_t seed);
+
+}  // namespace divfit
