@@ -19,6 +19,9 @@ class FDivergence : public Divergence {
   // An increasing function, such as the square root that makes Hellinger a distance.
   virtual double finish(double sum) const { return sum; }
 
+  // Σ q f(p/q) over masses, on the calling thread. The fallback goes through `terms`.
+  virtual double sum_over_masses(const VectorView& p, const VectorView& q) const;
+
   Estimate between(const Distribution& p, const Distribution& q,
                    const MeasureOptions& options) const override;
 };
