@@ -1,0 +1,23 @@
+// A mode of a posterior, with the Gaussian that its curvature implies.
+#pragma once
+
+#include "lib/elbo/whitening.hpp"
+
+namespace divfit {
+
+struct Mode {
+  // Centred on the mode, with L Lᵀ the inverse of the curvature. Past `dense_whitening_limit` it is
+  // diagonal, and nearer the conditional than the marginal standard deviations.
+  Whitening shape;
+  double log_density = -infinity;
+  // False for the most promising point of a climb that found no peak, as in a centred hierarchy.
+  bool is_peak = true;
+
+  // Laplace's estimate of the log of the mass around it.
+  double log_mass() const {
+    constexpr double half_log_two_pi = 0.9189385332046727;
+    return log_density + shape.log_determinant() + half_log_two_pi * shape.dimension();
+  }
+};
+
+}  // namespace divfit
