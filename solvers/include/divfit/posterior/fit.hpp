@@ -1,0 +1,28 @@
+// Variational inference: fit a family to a posterior, and report the KL gap that remains.
+#pragma once
+
+#include <vector>
+
+#include "divfit/core/any.hpp"
+#include "divfit/divergences/kl.hpp"
+#include "divfit/fit/options.hpp"
+#include "divfit/posterior/posterior_fit.hpp"
+#include "divfit/targets/posterior.hpp"
+
+namespace divfit {
+
+class Family;
+
+// The family, and any `options.start`, are in the posterior's unconstrained coordinates.
+PosteriorFit fit(const Posterior& posterior, const Family& family,
+                 const Divergence& divergence = ReverseKl{}, const FitOptions& options = {},
+                 const GapOptions& gap_options = {});
+
+// One fit for each family, smallest gap first. Each has the whole of any budget.
+std::vector<PosteriorFit> compare(const Posterior& posterior,
+                                  const std::vector<Any<Family>>& families,
+                                  const Divergence& divergence = ReverseKl{},
+                                  const FitOptions& options = {},
+                                  const GapOptions& gap_options = {});
+
+}  // namespace divfit
