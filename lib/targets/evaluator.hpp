@@ -2,10 +2,12 @@
 // rejected point, and uses threads when the model allows them and is slow enough to gain.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <mutex>
 #include <string>
+#include <string_view>
 
 #include "divfit/targets/model.hpp"
 
@@ -25,6 +27,8 @@ class Evaluator {
   // At each row; `gradients` has the shape of `points`.
   Vector log_densities(const MatrixView& points);
   Vector log_densities(const MatrixView& points, MatrixOut gradients);
+  // At each row, if the model has its prior apart. These are not counted.
+  Vector log_priors(const MatrixView& points);
 
   // All evaluations, and those among them that had a gradient.
   std::int64_t evaluations() const { return evaluations_; }
@@ -34,12 +38,28 @@ class Evaluator {
   std::string rejection_reason() const;
 
  private:
+  void evaluate(const MatrixView& points, VectorOut out, MatrixOut gradients);
+  void evaluate_batch(const MatrixView& points, VectorOut out, MatrixOut gradients);
+  void evaluate_each(const MatrixView& points, VectorOut out, MatrixOut gradients);
+  double evaluate_one(const VectorView& point, VectorOut gradient);
+  // Counts a rejection if the value or the gradient is not finite.
+  bool accepts(double value, bool finite_gradient);
+  void note_rejection(std::string_view reason);
+
   const Model& model_;
+  // The time of an evaluation, without and with a gradient; 0 until it is measured.
+  std::array<std::atomic<double>, 2> seconds_each_{};
   std::atomic<std::int64_t> evaluations_ = 0;
   std::atomic<std::int64_t> gradient_evaluations_ = 0;
   std::atomic<std::int64_t> rejections_ = 0;
   mutable std::mutex reason_mutex_;
   std::string rejection_reason_;
 };
+
+// Throws std::invalid_argument, naming the coordinate, if a hand-written gradient disagrees with
+// finite differences. It returns at once if the gradient is automatic. Call it before a fit.
+void check_gradient(Evaluator& evaluator);
+// The same at a given point, which should not be a mode: errors there vanish with the gradient.
+void check_gradient(Evaluator& evaluator, const VectorView& point);
 
 }  // namespace divfit

@@ -1,0 +1,35 @@
+// Forward-mode differentiation with Ceres' Jets: one pass of the function for each few inputs.
+#pragma once
+
+#include <ceres/jet.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "divfit/core/arrays.hpp"
+
+namespace divfit::autodiff {
+
+inline constexpr int jet_width = 4;
+using Jet = ceres::Jet<double, jet_width>;
+
+// function(inputs) and its gradient, where `function` takes a pointer to Jets.
+template <class Function>
+double forward_gradient(const Function& function, const double* inputs, Index count,
+                        double* gradient) {
+  std::vector<Jet> jets(inputs, inputs + count);
+  double value = 0;
+  for (Index first = 0; first < count; first += jet_width) {
+    const Index width = std::min<Index>(jet_width, count - first);
+    for (Index lane = 0; lane < width; ++lane) jets[first + lane].v[lane] = 1;
+    const Jet result(function(jets.data()));
+    value = result.a;
+    for (Index lane = 0; lane < width; ++lane) {
+      gradient[first + lane] = result.v[lane];
+      jets[first + lane].v[lane] = 0;
+    }
+  }
+  return value;
+}
+
+}  // namespace divfit::autodiff
