@@ -50,10 +50,11 @@ struct Assessment {
   std::vector<MissedMode> missed_modes;  // heaviest first
 
   // The best draws of the posterior that were made, in unconstrained coordinates.
-  WeightedDraws draws;
-  // On the user's scale: of the posterior if `draws.reliable`, else of q.
+  WeightedDraws weighted_draws;
+  // On the user's scale: of the posterior if the weighted draws are reliable, else of q.
   std::vector<ParameterSummary> summary;
-  std::int64_t evaluations = 0;
+  // Of the density, for this assessment alone.
+  std::int64_t gap_evaluations = 0;
 };
 
 // The ELBO, the evidence, the gap and the explanation. The summary prints separately.
