@@ -45,6 +45,33 @@ double log_sum_exp_array(const double* in, std::ptrdiff_t count) {
   return peak + std::log(lane_sum(sum));
 }
 
+void mix_rows(double* terms, std::ptrdiff_t rows, std::ptrdiff_t columns, std::ptrdiff_t stride,
+              const double* weights, double* out) {
+  for (std::ptrdiff_t i = 0; i < rows; i += hn::Lanes(Doubles{})) {
+    const std::ptrdiff_t left = rows - i;
+    Pack peak = splat(minus_infinity);
+    for (std::ptrdiff_t k = 0; k < columns; ++k) {
+      if (weights[k] > 0) peak = hn::Max(peak, load(terms + k * stride + i, left));
+    }
+    const auto ordinary = hn::IsFinite(peak);
+    Pack sum = splat(0);
+    for (std::ptrdiff_t k = 0; k < columns; ++k) {
+      double* term = terms + k * stride + i;
+      const Pack relative = exp(hn::Min(hn::Sub(load(term, left), peak), splat(0)));
+      const Pack share = hn::IfThenElseZero(ordinary, hn::Mul(splat(weights[k]), relative));
+      store(share, term, left);
+      sum = hn::Add(sum, share);
+    }
+    sum = hn::IfThenElse(ordinary, sum, splat(1));
+    store(hn::Add(peak, log(sum)), out + i, left);
+    const Pack scale = hn::Div(splat(1), sum);
+    for (std::ptrdiff_t k = 0; k < columns; ++k) {
+      double* term = terms + k * stride + i;
+      store(hn::Mul(load(term, left), scale), term, left);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace divfit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -54,6 +81,7 @@ namespace divfit {
 HWY_EXPORT(exp_array);
 HWY_EXPORT(log_array);
 HWY_EXPORT(log_sum_exp_array);
+HWY_EXPORT(mix_rows);
 
 double kernels::exp(const double* in, std::ptrdiff_t count, double shift, double* out) {
   return HWY_DYNAMIC_DISPATCH(exp_array)(in, count, shift, out);
@@ -65,6 +93,11 @@ void kernels::log(const double* in, std::ptrdiff_t count, double* out) {
 
 double kernels::log_sum_exp(const double* in, std::ptrdiff_t count) {
   return HWY_DYNAMIC_DISPATCH(log_sum_exp_array)(in, count);
+}
+
+void kernels::mix(double* terms, std::ptrdiff_t rows, std::ptrdiff_t columns, std::ptrdiff_t stride,
+                  const double* weights, double* out) {
+  HWY_DYNAMIC_DISPATCH(mix_rows)(terms, rows, columns, stride, weights, out);
 }
 
 }  // namespace divfit

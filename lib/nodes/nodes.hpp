@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -27,5 +28,9 @@ std::string method_name(Rule rule);
 // resolutions for quadrature and seeds for those.
 Nodes cover(const std::vector<const Distribution*>& distributions, int resolution,
             std::uint64_t seed);
+
+// The integral that `sum` approximates on such nodes, refined until it settles, with its error.
+Estimate integrate(const std::vector<const Distribution*>& distributions, std::uint64_t seed,
+                   const std::function<double(const Nodes&)>& sum);
 
 }  // namespace divfit

@@ -7,6 +7,10 @@ namespace divfit::limits {
 
 // Numbers in one table, set of samples or set of draws.
 inline constexpr Index entries = Index{1} << 30;
+// A binomial's n, a Poisson's rate, or a shape. Log densities lose about 1e-15 times this.
+inline constexpr Index count = 10'000'000'000;
+// Integers over which a binomial, Poisson or discrete uniform is summed.
+inline constexpr Index listed_atoms = Index{1} << 26;
 // Coordinates of a point.
 inline constexpr Index dimension = 1'000'000;
 // Coordinates of a point wherever a dense covariance is formed.
