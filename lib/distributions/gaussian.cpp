@@ -21,7 +21,6 @@ struct Gaussian::Parts {
   Vector scales;
   Matrix factor;
   double log_determinant = 0;
-  // The inverse of the scales as one column, or of the Cholesky factor.
   Matrix whitening;
   Vector sds;
   // With B = `axes`, Σ = S (I + B Bᵀ) S, whose middle has the square root I + B diag(stretch) Bᵀ
@@ -146,6 +145,7 @@ Gaussian::Form Gaussian::form() const { return parts_->form; }
 const Vector& Gaussian::scales() const { return parts_->scales; }
 const Vector& Gaussian::sds() const { return parts_->sds; }
 const Matrix& Gaussian::factor() const { return parts_->factor; }
+const Matrix& Gaussian::whitening() const { return parts_->whitening; }
 double Gaussian::log_determinant() const { return parts_->log_determinant; }
 Index Gaussian::dimension() const { return parts_->mean.size(); }
 Vector Gaussian::mean() const { return parts_->mean; }

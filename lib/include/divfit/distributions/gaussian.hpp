@@ -27,6 +27,8 @@ class Gaussian final : public Distribution {
   const Vector& scales() const;
   // The low-rank factor, or the Cholesky factor; no columns if diagonal.
   const Matrix& factor() const;
+  // The inverse of the Cholesky factor if full, else of the scales, as one column.
+  const Matrix& whitening() const;
   Matrix cholesky_factor() const;
   double log_determinant() const;
 

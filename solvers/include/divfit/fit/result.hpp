@@ -30,6 +30,7 @@ struct Fit {
   Status status = Status::converged;
   std::string reason;
 
+  std::string family_name;
   std::string divergence_name;
   Estimate divergence;
 

@@ -1,0 +1,129 @@
+#include "divfit/distributions/kernel_density.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "divfit/distributions/gaussian.hpp"
+#include "divfit/distributions/log_densities.hpp"
+#include "lib/core/checks.hpp"
+#include "lib/distributions/argument_checks.hpp"
+#include "lib/distributions/describe.hpp"
+#include "lib/kernels/elementwise.hpp"
+#include "lib/kernels/gaussian.hpp"
+
+namespace divfit {
+namespace {
+
+Vector choose_bandwidths(const Samples& samples, std::optional<double> bandwidth) {
+  if (bandwidth) {
+    require_positive("KernelDensity: bandwidth", *bandwidth);
+    return Vector::Constant(samples.dimension(), *bandwidth);
+  }
+  const double size = samples.sample_size().value_or(1 / samples.weights().squaredNorm());
+  const auto dimension = static_cast<double>(samples.dimension());
+  Vector spreads = samples.variances().cwiseSqrt();
+  require_positive("KernelDensity: without a bandwidth, the samples' sd", spreads);
+  if (dimension > 1) return spreads * std::pow(4 / (dimension + 2) / size, 1 / (dimension + 4));
+  const double by_quartiles = (samples.quantile(0.75) - samples.quantile(0.25)) / 1.34;
+  if (by_quartiles > 0) spreads[0] = std::min(spreads[0], by_quartiles);
+  return spreads * 0.9 * std::pow(size, -0.2);
+}
+
+// In one dimension, many samples are shared linearly between the points of a grid 1/16 of a
+// bandwidth apart. That keeps the mean, and widens the kernel by about 0.03%.
+Samples kernel_centres(const Samples& samples, const Vector& bandwidths) {
+  Atoms atoms = samples.atoms();
+  if (samples.dimension() > 1 || atoms.masses.size() <= 4096) {
+    return {std::move(atoms.points), std::move(atoms.masses)};
+  }
+  const double origin = samples.quantile(0.5);
+  const double spacing = bandwidths[0] / 16;
+  std::vector<double> values;
+  std::vector<double> masses;
+  double current = -infinity;
+  for (Index i = 0; i < atoms.masses.size(); ++i) {
+    const double position = (atoms.points(i, 0) - origin) / spacing;
+    const double cell = std::floor(position);
+    if (cell != std::exchange(current, cell)) {
+      values.insert(values.end(), {origin + cell * spacing, origin + (cell + 1) * spacing});
+      masses.insert(masses.end(), {0, 0});
+    }
+    masses.end()[-2] += atoms.masses[i] * (cell + 1 - position);
+    masses.back() += atoms.masses[i] * (position - cell);
+  }
+  atoms = Table::from_counts(masses).on(values).atoms();
+  return {std::move(atoms.points), std::move(atoms.masses)};
+}
+
+}  // namespace
+
+KernelDensity::KernelDensity(const Samples& samples, std::optional<double> bandwidth)
+    : bandwidths_(choose_bandwidths(samples, bandwidth)),
+      centres_(kernel_centres(samples, bandwidths_)),
+      log_weights_(centres_.size()) {
+  kernels::log(centres_.weights().data(), centres_.size(), log_weights_.data());
+}
+
+std::string KernelDensity::describe() const {
+  return fmt::format("kernel-density(bandwidth {})", describe_point(bandwidths_));
+}
+
+Bounds KernelDensity::bounds() const { return Gaussian::diagonal(mean(), bandwidths_).bounds(); }
+
+Matrix KernelDensity::covariance() const {
+  Matrix result = centres_.covariance();
+  result.diagonal() += bandwidths_.cwiseAbs2();
+  return result;
+}
+
+void KernelDensity::write_log_densities(const MatrixView& points, VectorOut out) const {
+  const Vector whitening = bandwidths_.cwiseInverse();
+  const double peak = whitening.array().log().sum() - 0.5 * dimension() * log_two_pi;
+  const Index count = centres_.size();
+  Vector terms(count);
+  for (Index i = 0; i < points.rows(); ++i) {
+    const Vector point = points.row(i);
+    kernels::gaussian_log_densities({centres_.points().data(), count, dimension(), count},
+                                    point.data(), whitening.data(), false, peak, terms.data());
+    terms += log_weights_;
+    out[i] = kernels::log_sum_exp(terms.data(), count);
+  }
+}
+
+double KernelDensity::cdf(double x) const {
+  check_cdf_argument(*this, x);
+  const Vector z = (x - centres_.points().array()) / bandwidths_[0];
+  const Vector& weights = centres_.weights();
+  return weights.dot(z.unaryExpr(&standard_normal_cdf).eval()) /
+         weights.dot(Vector::Ones(z.size()).eval());
+}
+
+Matrix KernelDensity::draw(Index count, Random& random) const {
+  const Matrix centres = centres_.draw(count, random);
+  return centres + random.normals(count, dimension()) * bandwidths_.asDiagonal();
+}
+
+Matrix KernelDensity::from_unit_cube(const MatrixView& uniforms) const {
+  // The leading digits of the first coordinate pick the centre, and its trailing ones are reused.
+  Matrix own = uniforms;
+  own.col(0) = uniforms.col(0).unaryExpr(
+      [](double u) { return std::max(0x1p-53, u * 0x1p26 - std::floor(u * 0x1p26)); });
+  return centres_.from_unit_cube(uniforms) +
+         own.unaryExpr(&standard_normal_quantile) * bandwidths_.asDiagonal();
+}
+
+std::vector<double> KernelDensity::landmarks(Index coordinate) const {
+  Vector centres = centres_.points().col(coordinate);
+  std::sort(centres.begin(), centres.end());
+  const double step = 2 * bandwidths_[coordinate];
+  std::vector<double> marks;
+  for (const double centre : centres) {
+    if (marks.empty() || marks.back() < centre - 5 * step) marks.push_back(centre - 4 * step);
+    while (marks.back() < centre + 4 * step) {
+      marks.push_back(std::max(marks.back() + step, std::nextafter(marks.back(), infinity)));
+    }
+  }
+  return marks;
+}
+
+}  // namespace divfit
