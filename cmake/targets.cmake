@@ -3,6 +3,8 @@ function(divfit_configure target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-sign-compare
                          -Wno-missing-field-initializers
                          $<$<BOOL:${DIVFIT_WARNINGS_AS_ERRORS}>:-Werror>)
+  # GCC reports Eigen's vectorised loops over arrays that it cannot prove non-empty.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF UNITY_BUILD ${DIVFIT_UNITY}
                         UNITY_BUILD_MODE GROUP)
 endfunction()

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "divfit/divergences/divergence.hpp"
-#include "divfit/divergences/forward_kl.hpp"
+#include "divfit/divergences/kl.hpp"
 #include "divfit/families/family.hpp"
 #include "divfit/fit/options.hpp"
 #include "divfit/fit/result.hpp"
