@@ -15,6 +15,8 @@ inline constexpr Index listed_atoms = Index{1} << 26;
 inline constexpr Index dimension = 1'000'000;
 // Coordinates of a point wherever a dense covariance is formed.
 inline constexpr Index dense_dimension = 16'384;
+// Coordinates of a posterior that is fitted with a full covariance.
+inline constexpr Index dense_posterior_dimension = 2'048;
 // Components of a mixture.
 inline constexpr Index components = 10'000;
 // Mixtures within mixtures.
