@@ -1,0 +1,14 @@
+# Read after CmdStan's own makefile, so that the adapter is built with the user's flags. The folder
+# comes through the environment and stays in quotes, so no character in its name has any meaning.
+
+# The program's compiler may be newer than the C++ runtime of the process that loads it.
+ifeq ($(OS),Linux)
+DIVFIT_LDFLAGS = -static-libstdc++ -Wl,--exclude-libs,ALL -Wl,--as-needed -Wl,--gc-sections -s
+endif
+
+.PHONY: divfit-adapter
+divfit-adapter: $(SUNDIALS_TARGETS) $(MPI_TARGETS) $(TBB_TARGETS)
+	$(COMPILE.cpp) $(CXXFLAGS_PROGRAM) -fPIC -fvisibility=hidden -fvisibility-inlines-hidden \
+	  -o "$$DIVFIT_FOLDER/program.o" "$$DIVFIT_FOLDER/adapter.cc"
+	$(LINK.cpp) -shared $(DIVFIT_LDFLAGS) "$$DIVFIT_FOLDER/program.o" $(LDLIBS) $^ \
+	  -o "$$DIVFIT_FOLDER/program.so"
