@@ -16,6 +16,10 @@ Unconstrained Model::unconstrain(const VectorView& values) const {
   return {std::move(point), 0};
 }
 
+double Model::log_jacobian(const VectorView& point) const {
+  return unconstrain(constrain(point)).log_jacobian;
+}
+
 double Model::log_prior(const VectorView& /*point*/) const {
   reject("log_prior: this model does not give its prior apart");
 }

@@ -56,6 +56,11 @@ class WrittenModel : public Model {
     return options_.log_prior(Values<double>(parameters_, values.data())) + log_jacobian;
   }
 
+  double log_jacobian(const VectorView& point) const override {
+    ValueBuffer values(parameters_.size(), boost::container::default_init);
+    return parameters_.write_values(point.data(), values.data());
+  }
+
   Vector constrain(const VectorView& point) const override {
     Vector values(reported_.size());
     parameters_.write_values(point.data(), values.data());

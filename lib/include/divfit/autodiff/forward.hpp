@@ -4,6 +4,7 @@
 #include <ceres/jet.h>
 
 #include <algorithm>
+#include <concepts>
 #include <vector>
 
 #include "divfit/core/arrays.hpp"
@@ -33,3 +34,33 @@ double forward_gradient(const Function& function, const double* inputs, Index co
 }
 
 }  // namespace divfit::autodiff
+
+// Ceres' operators do not take integers, and a model should be free to say `2 * x`.
+namespace ceres {
+
+auto operator+(const divfit::autodiff::Jet& x, std::integral auto y) {
+  return x + static_cast<double>(y);
+}
+auto operator+(std::integral auto x, const divfit::autodiff::Jet& y) {
+  return static_cast<double>(x) + y;
+}
+auto operator-(const divfit::autodiff::Jet& x, std::integral auto y) {
+  return x - static_cast<double>(y);
+}
+auto operator-(std::integral auto x, const divfit::autodiff::Jet& y) {
+  return static_cast<double>(x) - y;
+}
+auto operator*(const divfit::autodiff::Jet& x, std::integral auto y) {
+  return x * static_cast<double>(y);
+}
+auto operator*(std::integral auto x, const divfit::autodiff::Jet& y) {
+  return static_cast<double>(x) * y;
+}
+auto operator/(const divfit::autodiff::Jet& x, std::integral auto y) {
+  return x / static_cast<double>(y);
+}
+auto operator/(std::integral auto x, const divfit::autodiff::Jet& y) {
+  return static_cast<double>(x) / y;
+}
+
+}  // namespace ceres

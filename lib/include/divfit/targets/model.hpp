@@ -33,6 +33,8 @@ class Model {
   // The inverse of constrain, from the parameters' values; derived ones after them are ignored.
   // The fallback is the identity, and throws if constrain does not agree with that.
   virtual Unconstrained unconstrain(const VectorView& values) const;
+  // The log Jacobian of constrain. The fallback goes there and back.
+  virtual double log_jacobian(const VectorView& point) const;
   // The names and transforms as plain data, or null if only the model knows them.
   virtual const Parameters* parameters() const { return nullptr; }
 

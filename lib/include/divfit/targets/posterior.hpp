@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "divfit/autodiff/forward.hpp"
+#include "divfit/autodiff/reverse.hpp"
+#include "divfit/targets/densities.hpp"
 #include "divfit/targets/model.hpp"
 #include "divfit/targets/values.hpp"
 
@@ -24,6 +26,12 @@ struct Derived {
   std::function<Vector(const Values<double>&)> compute;
 };
 
+enum class Differentiation {
+  automatic,  // forward if one pass is enough, else reverse
+  forward,    // Ceres' Jets: a pass for every four values
+  reverse,    // a tape: one pass, and one back
+};
+
 struct ModelOptions {
   // Set this only if several threads may run the model's functions at once.
   bool thread_safe = false;
@@ -31,6 +39,7 @@ struct ModelOptions {
   // With a hand-written gradient: the part of the log density that is the prior, so that the
   // ELBO's two terms can be reported.
   std::function<double(const Values<double>&)> log_prior;
+  Differentiation differentiation = Differentiation::automatic;
 };
 
 template <class Function>
@@ -46,8 +55,9 @@ class Posterior {
 
   // From one generic function, `[](const auto& z) { return … z.scalar("mu") …; }`.
   template <ModelFunction Joint>
-  Posterior(Parameters parameters, Joint log_joint, ModelOptions options = {})
-      : Posterior(std::move(parameters), differentiate(std::move(log_joint)), std::move(options)) {}
+  Posterior(Parameters parameters, Joint log_joint, const ModelOptions& options = {})
+      : Posterior(std::move(parameters),
+                  differentiate(std::move(log_joint), options.differentiation), options) {}
 
   // From two, whose sum is the log density.
   template <ModelFunction Prior, ModelFunction Likelihood>
@@ -91,14 +101,18 @@ class Posterior {
   Posterior(Parameters parameters, Density density, ModelOptions options);
 
   template <class Joint>
-  static Density differentiate(Joint log_joint) {
-    return {[log_joint = std::move(log_joint)](const Parameters& parameters, const double* values,
-                                               double* gradient) -> double {
+  static Density differentiate(Joint log_joint, Differentiation mode) {
+    return {[log_joint = std::move(log_joint), mode](
+                const Parameters& parameters, const double* values, double* gradient) -> double {
       const auto at = [&]<class T>(const T* inputs) {
         return T(log_joint(Values<T>(parameters, inputs)));
       };
       if (gradient == nullptr) return at(values);
-      return autodiff::forward_gradient(at, values, parameters.size(), gradient);
+      const Index size = parameters.size();
+      const bool forward = mode == Differentiation::automatic ? size <= autodiff::jet_width
+                                                              : mode == Differentiation::forward;
+      return forward ? autodiff::forward_gradient(at, values, size, gradient)
+                     : autodiff::reverse_gradient(at, values, size, gradient);
     }};
   }
 

@@ -1,0 +1,30 @@
+// The inner loops of regression likelihoods, on the calling thread. `slopes` may be null.
+#pragma once
+
+#include <cstddef>
+
+namespace divfit::kernels {
+
+// A matrix stored by columns that begin `stride` apart.
+struct Columns {
+  const double* data;
+  std::ptrdiff_t rows;
+  std::ptrdiff_t count;
+  std::ptrdiff_t stride;
+};
+
+// out += matrix · weights.
+void add_columns(const Columns& matrix, const double* weights, double* out);
+// out = matrixᵀ · vector.
+void dot_columns(const Columns& matrix, const double* vector, double* out);
+
+// Σ z², where z = (x − mean) · scale. Writes slopes = z · scale.
+double sum_scaled_squares(const double* x, const double* mean, double scale, std::ptrdiff_t count,
+                          double* slopes);
+
+// The log probability of outcomes given their logits, with its slope in each logit. It is NaN if an
+// outcome is neither 0 nor 1.
+double sum_bernoulli_logits(const double* outcomes, const double* logits, std::ptrdiff_t count,
+                            double* slopes);
+
+}  // namespace divfit::kernels
