@@ -5,8 +5,8 @@
 #include <functional>
 #include <vector>
 
-#include "divfit/distributions/distribution.hpp"
 #include "divfit/elbo/assessment.hpp"
+#include "lib/elbo/approximation.hpp"
 #include "lib/elbo/mode.hpp"
 #include "lib/targets/evaluator.hpp"
 
@@ -15,9 +15,17 @@ namespace divfit {
 // Asked between batches of evaluations. Once it returns true, the work ends with what it has.
 using StopRequest = std::function<bool()>;
 
-// q, and any posterior draws in the options, are in the model's unconstrained coordinates. All
-// draws are fresh. The first batch, of a few hundred, is made even if `must_stop` is already true.
-Assessment assess_with_modes(Evaluator& evaluator, const Distribution& q,
+// The share of q that may fall where the density cannot be evaluated, as in a far tail. The gap is
+// then that of the rest of q; past this it is infinite.
+inline constexpr double most_rejected_share = 0.01;
+
+// Throws if the options make no sense for a posterior of this dimension.
+void check_gap_options(const GapOptions& options, Index dimension);
+
+// A plain Distribution q, and any posterior draws in the options, are in unconstrained coordinates.
+// All draws are fresh. The first batch, of a few hundred, is made even if `must_stop` is already
+// true.
+Assessment assess_with_modes(Evaluator& evaluator, const Approximation& q,
                              const std::vector<Mode>& modes, const GapOptions& options,
                              std::uint64_t seed, const StopRequest& must_stop = {});
 

@@ -26,7 +26,6 @@ struct Whitening {
   Vector whiten_gradient(const VectorView& g) const;  // Lᵀ g
   // The same for many points, one in each row.
   Matrix steps(const MatrixView& z) const;
-  Matrix whiten_rows(const MatrixView& x) const;
   Matrix whiten_gradients(const MatrixView& g) const;
 };
 

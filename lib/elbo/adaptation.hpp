@@ -1,0 +1,23 @@
+// Moves a proposal towards the posterior by EM on weighted draws, as in population Monte Carlo
+// (Cappé, Douc, Guillin, Marin and Robert 2008), splitting the components that fit worst.
+#pragma once
+
+#include "lib/elbo/proposal.hpp"
+
+namespace divfit {
+
+struct TrainingDraws {
+  Matrix points;
+  // Weights that make the points stand for the old proposal, and what must be added to them to
+  // make them stand for the posterior. Both are logarithms, and 0 for plain posterior draws.
+  Vector log_base_weights;
+  Vector log_ratios;
+};
+
+// Where the weights are too uneven to learn from, a component moves only part of the way.
+Proposal adapt(Proposal proposal, const TrainingDraws& draws, bool may_split);
+
+// Several rounds of the same, on equally weighted draws of the posterior.
+Proposal adapt_to_draws(Proposal proposal, const MatrixView& points);
+
+}  // namespace divfit

@@ -1,0 +1,82 @@
+#include "lib/elbo/proposal.hpp"
+
+#include <boost/math/special_functions/gamma.hpp>
+#include <cmath>
+#include <numbers>
+
+#include "lib/core/boost_policy.hpp"
+#include "lib/elbo/resampling.hpp"
+#include "lib/kernels/elementwise.hpp"
+#include "lib/nodes/sobol.hpp"
+
+namespace divfit {
+
+Vector TComponent::distances(const MatrixView& points) const {
+  const double at_centre =
+      -0.5 * (shape.log_determinant() + shape.dimension() * std::log(2 * std::numbers::pi));
+  return (2 * (at_centre - shape.log_densities(points).array())).max(0).min(1e300);
+}
+
+Vector TComponent::log_densities_at(const VectorView& distances) const {
+  const double size = shape.dimension();
+  const double constant = boost::math::lgamma(0.5 * (degrees + size), BoostPolicy{}) -
+                          boost::math::lgamma(0.5 * degrees, BoostPolicy{}) -
+                          0.5 * size * std::log(degrees * std::numbers::pi) -
+                          0.5 * shape.log_determinant();
+  Vector logs = 1 + distances.array() * (1 / degrees);
+  kernels::log(logs.data(), logs.size(), logs.data());
+  return constant - 0.5 * (degrees + size) * logs.array();
+}
+
+Gaussian laplace_gaussian(const Mode& mode) {
+  return mode.shape.is_dense() ? Gaussian::from_cholesky(mode.shape.centre, mode.shape.lower)
+                               : Gaussian::diagonal(mode.shape.centre, mode.shape.scales);
+}
+
+Proposal proposal_over(const std::vector<Gaussian>& shapes, double degrees) {
+  Proposal proposal;
+  for (const Gaussian& shape : shapes) proposal.push_back({shape, degrees, 1.0 / shapes.size()});
+  return proposal;
+}
+
+Matrix draw_from(const Proposal& proposal, Index count, Random& random) {
+  Vector weights(proposal.size());
+  for (Index k = 0; k < weights.size(); ++k) weights[k] = proposal[k].weight;
+  std::vector<Index> counts(proposal.size(), 0);
+  for (const Index k : systematic_choices(weights, count, random)) ++counts[k];
+
+  const Index size = proposal.front().shape.dimension();
+  const Gaussian standard = Gaussian::diagonal(Vector::Zero(size), Vector::Ones(size));
+  Matrix points(count, size);
+  Index filled = 0;
+  for (std::size_t k = 0; k < proposal.size(); filled += counts[k++]) {
+    if (counts[k] == 0) continue;
+    const double half_degrees = 0.5 * proposal[k].degrees;
+    Vector stretches(counts[k]);
+    for (double& stretch : stretches)
+      stretch = std::sqrt(half_degrees / random.gamma(half_degrees));
+    Matrix z = standard.from_unit_cube(sobol_points(counts[k], size, random.bits()));
+    z.array().colwise() *= stretches.array();
+    points.middleRows(filled, counts[k]) = proposal[k].shape.from_standard(z);
+  }
+  return points;
+}
+
+Membership membership(const Proposal& proposal, const MatrixView& points) {
+  Matrix shares(points.rows(), proposal.size());
+  Vector largest = Vector::Constant(points.rows(), -infinity);
+  for (Index k = 0; k < shares.cols(); ++k) {
+    const TComponent& component = proposal[k];
+    shares.col(k) = component.log_densities_at(component.distances(points)).array() +
+                    std::log(component.weight);
+    largest = largest.cwiseMax(shares.col(k));
+  }
+  shares.colwise() -= largest;
+  kernels::exp(shares.data(), shares.size(), 0, shares.data());
+  Vector totals = shares.rowwise().sum();
+  shares.array().colwise() /= totals.array();
+  kernels::log(totals.data(), totals.size(), totals.data());
+  return {largest + totals, std::move(shares)};
+}
+
+}  // namespace divfit
