@@ -8,6 +8,8 @@ namespace divfit::kernels {
 
 // Σ p log(p/q) − p + q
 double kl_sum(const double* p, const double* q, std::ptrdiff_t count);
+// Σ (p − q) log(p/q)
+double jeffreys_sum(const double* p, const double* q, std::ptrdiff_t count);
 // ½ KL(p‖m) + ½ KL(q‖m)
 double js_sum(const double* p, const double* q, std::ptrdiff_t count);
 // Σ (√p − √q)²

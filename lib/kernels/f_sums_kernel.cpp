@@ -20,6 +20,14 @@ HWY_INLINE Pack lifted_kl(Pack p, Pack q) { return kl_term(p, q, hn::Sub(p, q));
 HWY_INLINE Pack lifted_js(Pack p, Pack q) { return js_term(p, q, hn::Sub(p, q)); }
 HWY_INLINE Pack absolute_gap(Pack p, Pack q) { return hn::Abs(hn::Sub(p, q)); }
 
+HWY_INLINE Pack lifted_jeffreys(Pack p, Pack q) {
+  const Pack gap = hn::Sub(p, q);
+  const Pack term = hn::IfThenElse(hn::Eq(hn::Min(p, q), splat(0)),
+                                   splat(std::numeric_limits<double>::infinity()),
+                                   hn::Mul(gap, LogRatio(p, q, gap).value()));
+  return hn::IfThenZeroElse(hn::Eq(p, q), term);
+}
+
 // (p − q)² / denominator, in an order that does not underflow.
 HWY_INLINE Pack squared_gap_over(Pack p, Pack q, Pack denominator) {
   const Pack gap = hn::Sub(p, q);
@@ -58,6 +66,10 @@ double sum_terms(const double* p, const double* q, std::ptrdiff_t count, double 
 
 double sum_kl(const double* p, const double* q, std::ptrdiff_t count) {
   return sum_terms<lifted_kl>(p, q, count);
+}
+
+double sum_jeffreys(const double* p, const double* q, std::ptrdiff_t count) {
+  return sum_terms<lifted_jeffreys>(p, q, count);
 }
 
 double sum_js(const double* p, const double* q, std::ptrdiff_t count) {
@@ -99,6 +111,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace divfit {
 HWY_EXPORT(sum_kl);
+HWY_EXPORT(sum_jeffreys);
 HWY_EXPORT(sum_js);
 HWY_EXPORT(sum_squared_root_gaps);
 HWY_EXPORT(sum_chi_squared);
@@ -107,6 +120,10 @@ HWY_EXPORT(write_relative_logs);
 
 double kernels::kl_sum(const double* p, const double* q, std::ptrdiff_t count) {
   return HWY_DYNAMIC_DISPATCH(sum_kl)(p, q, count);
+}
+
+double kernels::jeffreys_sum(const double* p, const double* q, std::ptrdiff_t count) {
+  return HWY_DYNAMIC_DISPATCH(sum_jeffreys)(p, q, count);
 }
 
 double kernels::js_sum(const double* p, const double* q, std::ptrdiff_t count) {

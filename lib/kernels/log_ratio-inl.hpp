@@ -75,11 +75,16 @@ HWY_INLINE Pack js_term(Pack p, Pack q, Pack difference) {
 }
 
 // eˣ − 1 − x, for |x| ≤ ½.
-HWY_INLINE Pack exp_remainder(Pack x) {
-  return hn::Mul(
-      hn::Mul(x, x),
-      polynomial(x, 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040, 1. / 40320, 1. / 362880,
-                 1. / 3628800, 1. / 39916800, 1. / 479001600, 1. / 6227020800, 1. / 87178291200));
+template <class V>
+HWY_INLINE V exp_remainder(V x) {
+  if constexpr (sizeof(hn::TFromV<V>) == 4) {
+    return hn::Mul(hn::Mul(x, x), polynomial(x, 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720,
+                                             1. / 5040, 1. / 40320));
+  } else {
+    return hn::Mul(hn::Mul(x, x), polynomial(x, 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720,
+                                             1. / 5040, 1. / 40320, 1. / 362880, 1. / 3628800,
+                                             1. / 39916800, 1. / 479001600, 1. / 6227020800));
+  }
 }
 
 // eˣ for x ≤ 0, with its first terms taken off.
