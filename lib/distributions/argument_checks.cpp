@@ -40,6 +40,29 @@ void require_shape(std::string_view argument, double shape) {
     reject("{} is {}, past the limit of {}", argument, shape, limits::count);
 }
 
+void require_square(std::string_view argument, const MatrixView& matrix, Index dimension) {
+  if (matrix.rows() != dimension || matrix.cols() != dimension) {
+    reject("{} is {} × {}, but the mean has size {}", argument, matrix.rows(), matrix.cols(),
+           dimension);
+  }
+  if (!std::isfinite(matrix.sum())) require_finite(argument, matrix);
+}
+
+void require_covariance(std::string_view argument, const MatrixView& matrix, Index dimension) {
+  require_square(argument, matrix, dimension);
+  const Vector sds = matrix.diagonal().cwiseAbs().cwiseSqrt();
+  // A few columns at a time, so that the matching rows share their cache lines.
+  for (Index first = 0; first < dimension; first += 8) {
+    for (Index i = 0; i < std::min(first + 8, dimension); ++i) {
+      for (Index j = std::max(first, i + 1); j < std::min(first + 8, dimension); ++j) {
+        if (std::abs(matrix(i, j) - matrix(j, i)) <= 1e-6 * sds[i] * sds[j]) continue;
+        reject("{0}[{1}, {2}] is {3} and [{2}, {1}] is {4}, but it must be symmetric", argument, i,
+               j, matrix(i, j), matrix(j, i));
+      }
+    }
+  }
+}
+
 Vector checked_probabilities(std::string_view argument, Vector probabilities) {
   const double sum = checked_sum(argument, probabilities);
   if (std::abs(sum - 1) > 1e-6) {

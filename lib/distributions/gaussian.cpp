@@ -37,14 +37,6 @@ void check_gaussian_mean(const Vector& mean, Index most_dimensions) {
   require_finite("Gaussian: mean", mean);
 }
 
-void check_gaussian_matrix(std::string_view argument, const MatrixView& matrix, Index dimension) {
-  if (matrix.rows() != dimension || matrix.cols() != dimension) {
-    reject("{} is {} × {}, but the mean has size {}", argument, matrix.rows(), matrix.cols(),
-           dimension);
-  }
-  require_finite(argument, matrix);
-}
-
 [[noreturn]] void reject_covariance(const MatrixView& covariance) {
   const Vector values = symmetric_spectrum(covariance).values;
   const double rounding = 1e-15 * values.size() * values.cwiseAbs().maxCoeff();
@@ -115,18 +107,8 @@ Gaussian Gaussian::low_rank(Vector mean, Vector scales, Matrix factor) {
 
 Gaussian Gaussian::full(Vector mean, const MatrixView& covariance) {
   check_gaussian_mean(mean, limits::dense_dimension);
-  check_gaussian_matrix("Gaussian: covariance", covariance, mean.size());
+  require_covariance("Gaussian: covariance", covariance, mean.size());
   const Vector sds = covariance.diagonal().cwiseAbs().cwiseSqrt();
-  for (Index j = 0; j < mean.size(); ++j) {
-    for (Index i = 0; i < j; ++i) {
-      // Single-precision rounding passes.
-      if (std::abs(covariance(i, j) - covariance(j, i)) <= 1e-6 * sds[i] * sds[j]) continue;
-      reject(
-          "Gaussian: covariance[{0}, {1}] is {2} and covariance[{1}, {0}] is {3}, but it must be "
-          "symmetric",
-          i, j, covariance(i, j), covariance(j, i));
-    }
-  }
   const auto lower = cholesky(covariance);
   // A pivot this small is the rounding error of an exactly singular matrix.
   if (!lower || (lower->diagonal().array() < 3e-8 * sds.array()).any())
@@ -136,7 +118,7 @@ Gaussian Gaussian::full(Vector mean, const MatrixView& covariance) {
 
 Gaussian Gaussian::from_cholesky(Vector mean, const MatrixView& lower) {
   check_gaussian_mean(mean, limits::dense_dimension);
-  check_gaussian_matrix("Gaussian: lower", lower, mean.size());
+  require_square("Gaussian: lower", lower, mean.size());
   return Gaussian(
       Parts{Form::full, std::move(mean), lower.diagonal(), lower.triangularView<Eigen::Lower>()});
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lib/divergences/density_pair.hpp"
+#include "lib/divergences/estimates.hpp"
 #include "lib/kernels/f_sums.hpp"
 
 namespace divfit {
@@ -20,6 +22,12 @@ double FDivergence::sum_over_masses(const VectorView& p, const VectorView& q) co
     sum += column(2).dot(p.segment(begin, size).cwiseMax(q.segment(begin, size)));
   }
   return sum;
+}
+
+Estimate FDivergence::between(const Distribution& p, const Distribution& q,
+                              const MeasureOptions& options) const {
+  return transformed(DensityPair(p, q, *this, options.seed).sum(*this),
+                     [&](double sum) { return finish(sum); });
 }
 
 }  // namespace divfit

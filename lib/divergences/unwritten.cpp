@@ -7,37 +7,11 @@
 #include "divfit/divergences/renyi.hpp"
 #include "divfit/divergences/wasserstein.hpp"
 #include "lib/core/checks.hpp"
+#include "lib/transport/line_transport.hpp"
 namespace divfit {
-Estimate FDivergence::between(const Distribution&, const Distribution&,
+Estimate Wasserstein::between(const Distribution& p, const Distribution& q,
                               const MeasureOptions&) const {
-  reject("{} is not implemented", name());
-}
-Estimate AlphaDivergence::between(const Distribution&, const Distribution&,
-                                  const MeasureOptions&) const {
-  reject("{} is not implemented", name());
-}
-Estimate Renyi::between(const Distribution&, const Distribution&, const MeasureOptions&) const {
-  reject("{} is not implemented", name());
-}
-Estimate Jeffreys::between(const Distribution&, const Distribution&, const MeasureOptions&) const {
-  reject("{} is not implemented", name());
-}
-Estimate CrossEntropy::between(const Distribution&, const Distribution&,
-                               const MeasureOptions&) const {
-  reject("{} is not implemented", name());
-}
-Estimate Wasserstein::between(const Distribution&, const Distribution&,
-                              const MeasureOptions&) const {
-  reject("{} is not implemented", name());
-}
-Estimate Mmd::between(const Distribution&, const Distribution&, const MeasureOptions&) const {
-  reject("{} is not implemented", name());
-}
-Estimate Frechet::between(const Distribution&, const Distribution&, const MeasureOptions&) const {
-  reject("{} is not implemented", name());
-}
-Estimate Mahalanobis::between(const Distribution&, const Distribution&,
-                              const MeasureOptions&) const {
+  if (p.dimension() == 1) return line_wasserstein(p, q, order_);
   reject("{} is not implemented", name());
 }
 }  // namespace divfit

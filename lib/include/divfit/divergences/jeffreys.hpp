@@ -13,6 +13,7 @@ class Jeffreys final : public FDivergence {
              VectorOut slopes) const override;
   double cost_where_p_is_zero() const override { return infinity; }
   double cost_where_q_is_zero() const override { return infinity; }
+  double sum_over_masses(const VectorView& p, const VectorView& q) const override;
   Estimate between(const Distribution& p, const Distribution& q,
                    const MeasureOptions& options) const override;
 };

@@ -1,0 +1,180 @@
+#include "lib/divergences/embedding.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "lib/core/checks.hpp"
+#include "lib/core/parallel.hpp"
+#include "lib/divergences/covariance_factor.hpp"
+#include "lib/kernels/distances.hpp"
+#include "lib/kernels/elementwise.hpp"
+#include "lib/numerics/linear_algebra.hpp"
+#include "lib/numerics/operands.hpp"
+#include "lib/transport/line_transport.hpp"
+
+namespace divfit {
+namespace {
+
+using Cloud = Embedding::Cloud;
+
+// Σ w w′ k over the pairs of `rows` points of x from `row`, and `columns` points of y from
+// `column`.
+double block_sum(const Cloud& x, Index row, Index rows, const Cloud& y, Index column, Index columns,
+                 const Mmd& kernel) {
+  if (!kernel.kernel()) {
+    return kernels::rbf_sum(rows_of(x.points).slice(row, rows), x.weights.data() + row,
+                            rows_of(y.points).slice(column, columns), y.weights.data() + column,
+                            x.points.cols(), *kernel.gamma());
+  }
+  const Matrix left = x.points.middleRows(row, rows).transpose();
+  Vector right(left.rows());
+  double sum = 0;
+  for (Index j = column; j < column + columns; ++j) {
+    right = y.points.row(j);
+    double inner = 0;
+    for (Index i = 0; i < rows; ++i)
+      inner += x.weights[row + i] * kernel.kernel()(left.col(i), right);
+    if (!std::isfinite(inner))
+      reject("mmd: the kernel gave {} at point {}, but must be finite", inner, j);
+    sum += y.weights[j] * inner;
+  }
+  return sum;
+}
+
+double cloud_product(const Cloud& x, const Cloud& y, const Mmd& kernel) {
+  if (x.weights.size() < y.weights.size()) return cloud_product(y, x, kernel);
+  return sum_blocks(x.weights.size(), kernels::distance_rows(x.points.cols()),
+                    [&](Index begin, Index size) {
+                      if (&x != &y)
+                        return block_sum(x, begin, size, y, 0, y.weights.size(), kernel);
+                      return block_sum(x, begin, size, x, begin, size, kernel) +
+                             2 * block_sum(x, begin, size, x, 0, begin, kernel);
+                    });
+}
+
+// The mean of k − 1 between points and N(mean, covariance), given the points less the mean. The
+// covariance may be one column of variances.
+Vector mean_kernel_around(const Matrix& gaps, const Matrix& covariance, double gamma) {
+  Eigen::ArrayXd excess;  // of the squared diagonal of the factor of I + 2γΣ, over 1
+  Eigen::ArrayXd lengths;
+  if (covariance.cols() == 1) {
+    excess = 2 * gamma * covariance;
+    lengths = multiply(gaps.cwiseAbs2(), (1 + excess).inverse().matrix());
+  } else {
+    Matrix widened = 2 * gamma * covariance;
+    widened.diagonal().array() += 1;
+    auto lower = cholesky(widened);
+    if (!lower) reject("mmd: gamma is {}, too large for this covariance", gamma);
+    lengths = solve_lower(*lower, gaps.transpose()).colwise().squaredNorm();
+    lower->diagonal().setZero();
+    excess = 2 * gamma * covariance.diagonal() - lower->rowwise().squaredNorm();
+  }
+  return (-gamma * lengths - excess.log1p().sum() / 2).expm1();
+}
+
+double normal_product(const Embedding::Normal& normal, const Embedding& other, double cloud_factor,
+                      double gamma) {
+  const Gaussian& own = *normal.gaussian;
+  const Matrix spread = is_uncorrelated(own) ? Matrix(own.variances()) : own.covariance();
+  const Matrix mean = own.mean().transpose();
+  double sum = 0;
+  for (const Cloud& cloud : other.clouds) {
+    sum += cloud_factor * sum_blocks(cloud.weights.size(), 4096, [&](Index begin, Index size) {
+             const Matrix gaps = cloud.points.middleRows(begin, size).rowwise() - mean.row(0);
+             return cloud.weights.segment(begin, size).dot(mean_kernel_around(gaps, spread, gamma));
+           });
+  }
+  for (const auto& [weight, gaussian] : other.normals) {
+    const Matrix both = spread.cols() == 1 && is_uncorrelated(*gaussian)
+                            ? Matrix(spread + gaussian->variances())
+                            : Matrix(own.covariance() + gaussian->covariance());
+    sum += weight * mean_kernel_around(gaussian->mean().transpose() - mean, both, gamma)[0];
+  }
+  return normal.weight * sum;
+}
+
+// On a line, Σ w w′ k = √(4γ/π) ∫ (Σ w exp(−2γ(t − x)²))² dt. The trapezoid rule gives that to
+// rounding with four nodes in each 1/√γ, and each atom reaches only 36 of them.
+double line_norm(const SortedAtoms& atoms, double gamma) {
+  constexpr Index reach = 18;
+  constexpr Index span = 2 * reach;
+  using Window = Eigen::Array<double, span, 1>;
+  const double nodes_per_unit = 4 * std::sqrt(gamma);
+  const Window offsets = Window::LinSpaced(1 - reach, reach);
+  Window heights = Window::Zero();  // at the nodes around `node`
+  Window bump;
+  double origin = atoms.values[0];
+  Index node = 0;
+  double sum = 0;
+  for (Index i = 0; i < atoms.values.size(); ++i) {
+    double position = (atoms.values[i] - origin) * nodes_per_unit;
+    if (position >= node + span + 1) {
+      // Nothing reaches across this gap, so the grid starts afresh.
+      sum += heights.square().sum();
+      heights.setZero();
+      origin = atoms.values[i];
+      position = node = 0;
+    }
+    for (; node + 1 <= position; ++node) {
+      sum += heights[0] * heights[0];
+      std::shift_left(heights.begin(), heights.end(), 1);
+      heights[span - 1] = 0;
+    }
+    bump = (offsets - (position - node)).square() / -8;
+    kernels::exp(bump.data(), span, 0, bump.data());
+    heights += atoms.masses[i] * bump;
+  }
+  return (sum + heights.square().sum()) * std::numbers::inv_sqrtpi / 2;
+}
+
+double clouds_norm(const std::vector<Cloud>& clouds, const Mmd& kernel) {
+  Index count = 0;
+  for (const Cloud& cloud : clouds) count += cloud.weights.size();
+  if (!kernel.kernel() && count > 256 && clouds.front().points.cols() == 1) {
+    Matrix joined(count, 2);
+    for (const Cloud& cloud : clouds) {
+      count -= cloud.weights.size();
+      joined.middleRows(count, cloud.weights.size()) << cloud.points, cloud.weights;
+    }
+    const double total = joined.col(1).sum();
+    return line_norm(sort_atoms(joined.col(0), joined.col(1)), *kernel.gamma()) - total * total;
+  }
+  double sum = 0;
+  for (std::size_t i = 0; i < clouds.size(); ++i) {
+    for (std::size_t j = 0; j <= i; ++j)
+      sum += (i == j ? 1 : 2) * cloud_product(clouds[i], clouds[j], kernel);
+  }
+  return sum;
+}
+
+}  // namespace
+
+void Embedding::add(Cloud cloud) {
+  for (Cloud& held : clouds) {
+    if (held.points.rows() != cloud.points.rows() || held.points != cloud.points) continue;
+    held.weights += cloud.weights;
+    return;
+  }
+  clouds.push_back(std::move(cloud));
+}
+
+double squared_norm(const Embedding& embedding, const Mmd& kernel) {
+  double sum = clouds_norm(embedding.clouds, kernel);
+  for (const auto& normal : embedding.normals)
+    sum += normal_product(normal, embedding, 2, *kernel.gamma());
+  return sum;
+}
+
+double inner_product(const Embedding& a, const Embedding& b, const Mmd& kernel) {
+  double sum = 0;
+  for (const Cloud& x : a.clouds) {
+    for (const Cloud& y : b.clouds) sum += cloud_product(x, y, kernel);
+  }
+  for (const auto& normal : a.normals) sum += normal_product(normal, b, 1, *kernel.gamma());
+  const Embedding clouds_of_a{b.normals.empty() ? std::vector<Cloud>() : a.clouds, {}};
+  for (const auto& normal : b.normals)
+    sum += normal_product(normal, clouds_of_a, 1, *kernel.gamma());
+  return sum;
+}
+
+}  // namespace divfit

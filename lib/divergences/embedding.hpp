@@ -1,0 +1,34 @@
+// A signed measure made of atoms and Gaussians, and its squared norm under a kernel. The MMD is
+// the norm of p − q.
+#pragma once
+
+#include <vector>
+
+#include "divfit/distributions/gaussian.hpp"
+#include "divfit/divergences/mmd.hpp"
+
+namespace divfit {
+
+struct Embedding {
+  struct Cloud {
+    Matrix points;
+    Vector weights;
+  };
+  struct Normal {
+    double weight;
+    const Gaussian* gaussian;
+  };
+
+  std::vector<Cloud> clouds;
+  std::vector<Normal> normals;  // only under the RBF kernel
+
+  // Clouds on the same points merge, so that equal masses cancel exactly.
+  void add(Cloud cloud);
+};
+
+// For the RBF kernel these use k − 1, which keeps its digits where k is near 1, and makes no
+// difference to a measure of total weight 0. γ must be settled.
+double squared_norm(const Embedding& embedding, const Mmd& kernel);
+double inner_product(const Embedding& a, const Embedding& b, const Mmd& kernel);
+
+}  // namespace divfit

@@ -1,0 +1,207 @@
+#include "lib/transport/line_transport.hpp"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+#include "divfit/distributions/mixture.hpp"
+#include "divfit/distributions/samples.hpp"
+#include "lib/core/parallel.hpp"
+#include "lib/divergences/estimates.hpp"
+#include "lib/divergences/line_integral.hpp"
+#include "lib/kernels/elementwise.hpp"
+
+namespace divfit {
+namespace {
+
+double raised(double distance, double order) {
+  return order == 1 ? distance : order == 2 ? distance * distance : std::pow(distance, order);
+}
+
+// Calls move(mass, distance) for each piece of the plan.
+template <class Move>
+void match_quantiles(const SortedAtoms& p, const SortedAtoms& q, Move move) {
+  const Index p_count = p.values.size();
+  const Index q_count = q.values.size();
+  // Equal masses are counted in whole units, which keeps the subtractions below exact.
+  const bool are_equal = p.masses.size() + q.masses.size() == 0;
+  if (are_equal && p_count == q_count) {
+    for (Index i = 0; i < p_count; ++i) move(1.0 / p_count, std::abs(p.values[i] - q.values[i]));
+    return;
+  }
+  const double total = are_equal ? static_cast<double>(p_count) * q_count : 1;
+  const double unit = 1 / total;
+  const double p_each = total / p_count;
+  const double q_each = total / q_count;
+  const auto p_mass = [&](Index i) { return p.masses.size() > 0 ? p.masses[i] : p_each; };
+  const auto q_mass = [&](Index j) { return q.masses.size() > 0 ? q.masses[j] : q_each; };
+  double p_left = p_mass(0);
+  double q_left = q_mass(0);
+  for (Index i = 0, j = 0;;) {
+    const double mass = std::min(p_left, q_left);
+    if (mass > 0) move(mass * unit, std::abs(p.values[i] - q.values[j]));
+    if (p_left <= q_left) {
+      if (++i == p_count) return;
+      p_left = p_mass(i);
+      q_left -= mass;
+    } else {
+      if (++j == q_count) return;
+      q_left = q_mass(j);
+      p_left -= mass;
+    }
+  }
+}
+
+SortedAtoms atoms_in_order(const Distribution& distribution) {
+  if (const auto* samples = dynamic_cast<const Samples*>(&distribution)) {
+    return sort_atoms(samples->points(),
+                      samples->weights().head(samples->is_weighted() ? samples->size() : 0));
+  }
+  Atoms atoms = distribution.atoms();
+  return {atoms.points, std::move(atoms.masses)};
+}
+
+// A length that keeps powers of distances in range.
+double typical_length(const Distribution& p, const Distribution& q) {
+  const auto [low, high] =
+      std::minmax({p.quantile(0.01), p.quantile(0.99), q.quantile(0.01), q.quantile(0.99)});
+  return high > low ? high - low : 1;
+}
+
+Estimate in_units_of(double length, const Estimate& mean_power, double order) {
+  return transformed(mean_power, [&](double value) { return length * std::pow(value, 1 / order); });
+}
+
+// Each atom is spread over the cell of `density` that lies between the same two quantiles.
+Estimate atoms_to_density(const Distribution& discrete, const Distribution& density, double order) {
+  const Atoms atoms = discrete.atoms();
+  const Index count = atoms.masses.size();
+  Vector ends(count);
+  std::partial_sum(atoms.masses.begin(), atoms.masses.end(), ends.begin());
+  const double total = ends[count - 1];
+  for_blocks(count, 256, [&](Index begin, Index size) {
+    for (double& end : ends.segment(begin, size)) end = density.quantile(end / total);
+  });
+  ends[count - 1] = infinity;
+
+  Line line = line_under({&density});
+  const double first = line.marks.front();
+  const double last = line.marks.back();
+  const std::size_t landmark_count = line.marks.size();
+  for (Index i = 0; i < count; ++i) {
+    if (i > 0) ends[i] = std::max(ends[i], ends[i - 1]);
+    const double atom = atoms.points(i, 0);
+    if (atom > (i > 0 ? std::max(first, ends[i - 1]) : first) && atom < std::min(last, ends[i]))
+      line.marks.push_back(atom);
+    if (ends[i] > first && ends[i] < last) line.marks.push_back(ends[i]);
+  }
+  std::inplace_merge(line.marks.begin(), line.marks.begin() + landmark_count, line.marks.end());
+
+  const double length = typical_length(discrete, density);
+  const auto integrand = [&](const VectorView& x, const VectorView& log_weights, VectorOut values) {
+    Vector log_distances(x.size());
+    Index cell = 0;
+    for (Index i = 0; i < x.size(); ++i) {
+      if (x[i] > ends[cell] || (cell > 0 && x[i] <= ends[cell - 1])) {
+        cell = std::lower_bound(ends.begin(), ends.end(), x[i]) - ends.begin();
+      }
+      log_distances[i] = std::abs(x[i] - atoms.points(cell, 0)) / length;
+    }
+    kernels::log(log_distances.data(), x.size(), log_distances.data());
+    density.write_log_densities(x, values);
+    values = (values.array() == infinity).select(-infinity, values) + log_weights +
+             order * log_distances;
+    kernels::exp(values.data(), x.size(), 0, values.data());
+  };
+  return in_units_of(length, integrate_line(line, integrand), order);
+}
+
+Estimate density_to_density(const Distribution& p, const Distribution& q, double order) {
+  // Quantiles above 1 − 2⁻⁴³ are too coarsely spaced to use; both tails are treated alike.
+  Line line{{0, 1e-3, 0.03, 0.2, 0.5, 0.8, 0.97, 1 - 1e-3, 1},
+            false,
+            false,
+            {{0, 1, 0x1p-43}, {1, -1, 0x1p-43}}};
+  // A mixture's quantile bends or jumps where a part begins or ends.
+  for (const Distribution* whole : {&p, &q}) {
+    const std::vector<WeightedPart> parts = parts_of(*whole);
+    for (std::size_t k = 0; k < parts.size() && parts.size() > 1; ++k) {
+      const std::vector<double> own = parts[k].distribution->landmarks(0);
+      for (const double x : {own.front(), own[own.size() / 2], own.back()}) {
+        const double level = whole->cdf(x);
+        if (level > 1e-9 && level < 1 - 1e-9) line.marks.push_back(level);
+      }
+    }
+  }
+  std::ranges::sort(line.marks);
+  const double length = typical_length(p, q);
+  const auto gap = [&](double level) { return (p.quantile(level) - q.quantile(level)) / length; };
+  if (std::fmod(order, 2) != 0) mark_crossings(line, gap);
+  const auto integrand = [&](const VectorView& levels, const VectorView& log_weights,
+                             VectorOut values) {
+    for (Index i = 0; i < levels.size(); ++i) {
+      values[i] = std::exp(log_weights[i]) * raised(std::abs(gap(levels[i])), order);
+    }
+  };
+  return in_units_of(length, integrate_line(line, integrand), order);
+}
+
+}  // namespace
+
+SortedAtoms sort_atoms(Vector values, const VectorView& masses) {
+  const Index count = values.size();
+  if (masses.size() == 0) {
+    hwy::Sorter()(values.data(), count, hwy::SortAscending());
+    return {std::move(values), {}};
+  }
+  // Flipping these bits gives doubles the order of unsigned integers.
+  constexpr std::uint64_t sign = std::uint64_t{1} << 63;
+  std::vector<hwy::K64V64> pairs(count);
+  for (Index i = 0; i < count; ++i) {
+    const auto bits = std::bit_cast<std::uint64_t>(values[i]);
+    pairs[i].key = bits & sign ? ~bits : bits | sign;
+    pairs[i].value = std::bit_cast<std::uint64_t>(masses[i]);
+  }
+  // Sorting on the masses too fixes the order of equal values, and so the rounding.
+  hwy::Sorter()(reinterpret_cast<hwy::uint128_t*>(pairs.data()), count, hwy::SortAscending());
+  SortedAtoms sorted{std::move(values), Vector(count)};
+  for (Index i = 0; i < count; ++i) {
+    const std::uint64_t key = pairs[i].key;
+    sorted.values[i] = std::bit_cast<double>(key & sign ? key ^ sign : ~key);
+    sorted.masses[i] = std::bit_cast<double>(pairs[i].value);
+  }
+  return sorted;
+}
+
+double line_wasserstein(const SortedAtoms& p, const SortedAtoms& q, double order) {
+  // Powers are taken of distances relative to the longest, so that they stay in range.
+  double longest = order == 1 ? 1 : 0;
+  if (order != 1)
+    match_quantiles(p, q, [&](double, double distance) { longest = std::max(longest, distance); });
+  if (longest < 1e-307 || std::isinf(longest)) return longest;
+  const double scale = 1 / longest;
+  double sum = 0;
+  match_quantiles(
+      p, q, [&](double mass, double distance) { sum += mass * raised(distance * scale, order); });
+  return longest * std::pow(sum, 1 / order);
+}
+
+Estimate line_wasserstein(const Distribution& p, const Distribution& q, double order) {
+  if (p.kind() == Kind::continuous) {
+    return q.kind() == Kind::continuous ? density_to_density(p, q, order)
+                                        : atoms_to_density(q, p, order);
+  }
+  if (q.kind() == Kind::continuous) return atoms_to_density(p, q, order);
+  SortedAtoms sides[2];
+  const auto* samples = dynamic_cast<const Samples*>(&p);
+  for_blocks(2, samples && samples->size() > 4096 ? 1 : 2, [&](Index begin, Index size) {
+    for (Index side = begin; side < begin + size; ++side)
+      sides[side] = atoms_in_order(side == 0 ? p : q);
+  });
+  return {line_wasserstein(sides[0], sides[1], order), 0, "exact sum"};
+}
+
+}  // namespace divfit
