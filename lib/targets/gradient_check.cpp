@@ -24,19 +24,26 @@ std::optional<double> contradicting_slope(Evaluator& evaluator, const VectorView
            (2 * step);
   };
   std::optional<double> contradiction;
+  // The least rounding error of a step that was too short to confirm the claim, but did not deny
+  // it.
+  double resolution = infinity;
   for (const double relative_step : {1e-5, 1e-3, 1e-7, 1e-1, 1e-9, 1e1, 1e-11, 1e3}) {
     const double step = relative_step * reach;
     const double slope = difference(step);
     if (!std::isfinite(slope)) continue;
     const double size = std::max(std::abs(slope), std::abs(claimed));
     const double rounding = 1e-14 * std::abs(value) / step;
-    if (size == 0) return std::nullopt;
-    if (rounding > 0.01 * size) continue;
     const double miss = std::abs(slope - claimed);
+    if (rounding >= 0.01 * size) {
+      if (miss <= rounding) resolution = std::min(resolution, rounding);
+      continue;
+    }
     if (miss <= 1e-3 * size + rounding) return std::nullopt;
     if (!contradiction && std::abs(difference(step / 2) - slope) < 0.1 * miss)
       contradiction = slope;
   }
+  // A long step's slope that a shorter one would have seen belongs to some other place.
+  if (contradiction && std::abs(*contradiction - claimed) > 2 * resolution) return std::nullopt;
   return contradiction;
 }
 

@@ -1,7 +1,6 @@
 // Models written in C++: their values, gradients, names and checks.
 #include "divfit/targets/posterior.hpp"
 
-#include "lib/targets/evaluator.hpp"
 #include "tests/support/expect.hpp"
 
 namespace divfit {
@@ -21,6 +20,18 @@ TEST(Posterior, AddsTheJacobianAndReportsDerivedValues) {
   EXPECT_TRUE(posterior.constrain(point).isApprox(Vector{{2, 1, 3, 0.5}}));
   EXPECT_TRUE(posterior.unconstrain(posterior.constrain(point)).point.isApprox(point));
   EXPECT_FALSE(posterior.model().thread_safe());
+}
+
+TEST(Posterior, SaysHowToReadAParameter) {
+  const Posterior posterior{{reals("x", 2)}, [](const auto& z) { return z.scalar("x"); }};
+  EXPECT_REJECTED(posterior.log_density(Vector::Zero(2)), "read it with vector(\"x\")");
+  EXPECT_REJECTED(posterior.log_density(Vector::Zero(3)), "log_density: point");
+}
+
+TEST(Posterior, RejectsWhatIsNoModel) {
+  EXPECT_REJECTED(Posterior(std::shared_ptr<const Model>()), "null");
+  EXPECT_REJECTED(Posterior::with_gradient({real("x")}, nullptr), "empty");
+  EXPECT_REJECTED(Posterior::with_gradient({}, [](auto&&...) { return 0.0; }), "dimension");
 }
 
 }  // namespace

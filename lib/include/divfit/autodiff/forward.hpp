@@ -64,3 +64,13 @@ auto operator/(std::integral auto x, const divfit::autodiff::Jet& y) {
 }
 
 }  // namespace ceres
+
+template <class Operation>
+struct Eigen::ScalarBinaryOpTraits<divfit::autodiff::Jet, int, Operation> {
+  using ReturnType = divfit::autodiff::Jet;
+};
+
+template <class Operation>
+struct Eigen::ScalarBinaryOpTraits<int, divfit::autodiff::Jet, Operation> {
+  using ReturnType = divfit::autodiff::Jet;
+};
