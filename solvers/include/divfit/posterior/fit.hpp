@@ -3,15 +3,13 @@
 
 #include <vector>
 
-#include "divfit/core/any.hpp"
 #include "divfit/divergences/kl.hpp"
+#include "divfit/families/family.hpp"
 #include "divfit/fit/options.hpp"
 #include "divfit/posterior/posterior_fit.hpp"
 #include "divfit/targets/posterior.hpp"
 
 namespace divfit {
-
-class Family;
 
 // The family, and any `options.start`, are in the posterior's unconstrained coordinates.
 PosteriorFit fit(const Posterior& posterior, const Family& family,
@@ -20,7 +18,7 @@ PosteriorFit fit(const Posterior& posterior, const Family& family,
 
 // One fit for each family, smallest gap first. Each has the whole of any budget.
 std::vector<PosteriorFit> compare(const Posterior& posterior,
-                                  const std::vector<Any<Family>>& families,
+                                  const std::vector<AnyFamily>& families,
                                   const Divergence& divergence = ReverseKl{},
                                   const FitOptions& options = {},
                                   const GapOptions& gap_options = {});

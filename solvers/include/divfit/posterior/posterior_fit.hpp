@@ -25,8 +25,7 @@ struct PosteriorFit : Fit, Assessment {
   // The transforms as plain data, unless only the model knows them, as a Stan program does.
   std::optional<Parameters> parameters;
 
-  // Calls of the model in the whole fit, diagnostics included, and those with a gradient.
-  using Fit::evaluations;
+  // Of the `evaluations`, which include the diagnostics, those with a gradient.
   std::int64_t gradient_evaluations = 0;
   // Points at which the model threw or was not finite, and the reason for the last.
   std::int64_t rejections = 0;
@@ -34,8 +33,7 @@ struct PosteriorFit : Fit, Assessment {
 
   // Whether `summary` and `draws` are corrected by importance weights, and so describe the
   // posterior itself. If not, the weights were unreliable, and they describe q.
-  bool corrected() const { return weighted_draws().reliable; }
-  const WeightedDraws& weighted_draws() const { return Assessment::draws; }
+  bool corrected() const { return weighted_draws.reliable; }
 
   // The row of `summary` with this name, such as "eta[3]".
   const ParameterSummary& summary_of(std::string_view name) const;

@@ -1,0 +1,125 @@
+#include "solvers/posterior/starts.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "divfit/distributions/log_densities.hpp"
+#include "solvers/posterior/noise.hpp"
+
+namespace divfit::reverse_kl {
+namespace {
+
+// Up to here a full covariance is cheap enough to fit first, whatever form is asked for. It then
+// whitens the mean of the simpler form, which alone would crawl along a correlated ridge.
+constexpr Index most_pilot_dimensions = 128;
+
+struct Start {
+  ShapePtr shape;
+  double elbo = -infinity;
+  // What its ELBO would be if the posterior were Gaussian there; −inf if it is not at a peak.
+  double promise = -infinity;
+};
+
+// An ELBO from a few draws, good to a nat or so.
+double quick_elbo(Problem& problem, const Shape& shape, const Matrix& noise) {
+  return problem.log_densities(antithetic_points(shape, noise)).mean() + shape.log_scale() +
+         0.5 * shape.dimension() * (1 + log_two_pi);
+}
+
+bool keeps_promise(const Start& start) {
+  return start.promise > -infinity &&
+         start.elbo > start.promise - 1 - 0.02 * start.shape->dimension();
+}
+
+// Curvature can badly overstate a width, so the start is narrowed for as long as that helps.
+Start scored(Problem& problem, Start start, const Matrix& noise) {
+  start.elbo = quick_elbo(problem, *start.shape, noise);
+  for (int tries = 0; tries < 30 && !keeps_promise(start) && !problem.budget.exhausted(); ++tries) {
+    ShapePtr narrower = start.shape->placed(start.shape->mean(), 1.0 / 3);
+    const double elbo = quick_elbo(problem, *narrower, noise);
+    if (elbo <= start.elbo && start.elbo > -infinity) break;
+    if (elbo == -infinity && tries == 29) break;
+    start.shape = std::move(narrower);
+    start.elbo = elbo;
+  }
+  return start;
+}
+
+ShapePtr laplace_shape(const Whitening& whitening) {
+  return whitening.is_dense() ? dense_shape(whitening.centre, whitening.lower)
+                              : diagonal_shape(whitening.centre, whitening.scales);
+}
+
+// The mode of a hierarchical model can lie in a funnel's neck, far from any mass, so the origin
+// competes with the modes unless the best of them looks Gaussian.
+std::vector<Start> ranked_starts(Problem& problem, const std::vector<Mode>& modes, double margin,
+                                 Index most) {
+  const Index size = problem.dimension();
+  const ShapePtr origin = diagonal_shape(Vector::Zero(size), Vector::Ones(size));
+  Matrix noise = problem.random.normals(4, size);
+  noise *= std::sqrt(noise.size() / noise.squaredNorm());
+
+  std::vector<Start> starts;
+  double best = -infinity;
+  for (const Mode& mode : modes) {
+    if (std::ssize(starts) == 2 * most || mode.log_mass() < best - margin) break;
+    const double promise = mode.is_peak ? mode.log_mass() : -infinity;
+    starts.push_back(scored(problem, {laplace_shape(mode.shape), -infinity, promise}, noise));
+    best = std::max(best, starts.back().elbo);
+  }
+  if (!keeps_promise(starts.front())) starts.push_back(scored(problem, {origin}, noise));
+  std::ranges::stable_sort(starts, std::greater{}, &Start::elbo);
+  return starts;
+}
+
+Solution fit_from(Problem& problem, const Shape& start, const Form& form) {
+  const Form pilot_form{.dense = problem.dimension() <= most_pilot_dimensions ||
+                                 (form.dense && start.is_dense())};
+  Solution pilot =
+      rough_fit(problem, Candidate(shape_near(start.gaussian(), pilot_form, problem.random)));
+  if (form.dense == pilot_form.dense && form.rank == 0 && !form.isotropic) return pilot;
+  pilot.q = Candidate(shape_near(pilot.q.front().gaussian(), form, problem.random));
+  return pilot.failure || problem.budget.exhausted() ? pilot : rough_fit(problem, pilot.q);
+}
+
+// Whether `point` is within one standard deviation of the mean, measured along the line to it.
+bool is_central(const Shape& shape, const Vector& point) {
+  const Vector offset = point - shape.mean();
+  return shape.solve(offset.transpose()).row(0).dot(offset) < 1;
+}
+
+}  // namespace
+
+std::vector<Solution> fit_regions(Problem& problem, const std::vector<Mode>& modes,
+                                  const Form& form, double margin, Index most) {
+  const std::vector<Start> starts = ranked_starts(problem, modes, margin, most);
+  std::vector<Solution> fits = {fit_from(problem, *starts.front().shape, form)};
+  for (const Start& start : starts | std::views::drop(1)) {
+    if (fits.front().is_improper() || problem.budget.exhausted()) break;
+    if (!fits.front().failure && start.promise < fits.front().elbo - margin) continue;
+    Solution next = fit_from(problem, *start.shape, form);
+    if (next.is_improper() || fits.front().failure) fits.clear();
+    const auto is_same = [&](const Solution& known) {
+      return is_central(known.q.front(), next.q.front().mean()) &&
+             is_central(next.q.front(), known.q.front().mean());
+    };
+    if (!fits.empty() && (next.failure || std::ranges::any_of(fits, is_same))) continue;
+    fits.push_back(std::move(next));
+    std::ranges::stable_sort(fits, std::greater{}, &Solution::elbo);
+  }
+  while (std::ssize(fits) > most) fits.pop_back();
+  return fits;
+}
+
+Candidate mixture_of(const std::vector<Solution>& regions) {
+  std::vector<ShapePtr> shapes;
+  Vector elbos(regions.size());
+  for (const Solution& region : regions) {
+    elbos[std::ssize(shapes)] = region.elbo;
+    shapes.push_back(region.q.shapes.front());
+  }
+  return {std::move(shapes), elbos};
+}
+
+}  // namespace divfit::reverse_kl
