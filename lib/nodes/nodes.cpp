@@ -21,7 +21,9 @@ using Distributions = std::vector<const Distribution*>;
 Distributions all_parts(const Distributions& distributions) {
   Distributions parts;
   for (const Distribution* whole : distributions) {
-    for (const auto& part : parts_of(*whole)) parts.push_back(part.distribution);
+    const auto* guided = dynamic_cast<const Guided*>(whole);
+    for (const auto& part : parts_of(guided ? guided->guide() : *whole))
+      parts.push_back(part.distribution);
   }
   return parts;
 }
@@ -110,16 +112,6 @@ Nodes gaussian_lattices(const Distributions& parts, int resolution) {
                       [&](Index k) { return as_gaussian(parts[k])->from_standard(lattice); });
 }
 
-Nodes quasi_random_cover(const Distributions& parts, int resolution, std::uint64_t seed) {
-  const auto share = std::bit_floor(std::max<std::size_t>(4096 / parts.size(), 128));
-  const Index each = static_cast<Index>(share) << resolution;
-  return shared_cover(parts, Vector::Constant(each, -std::log(each)), Rule::quasi_random,
-                      [&](Index k) {
-                        return parts[k]->from_unit_cube(
-                            sobol_points(each, parts[k]->dimension(), Random(seed, k).bits()));
-                      });
-}
-
 }  // namespace
 
 std::string method_name(Rule rule) {
@@ -127,12 +119,23 @@ std::string method_name(Rule rule) {
   return rule == Rule::quadrature ? "quadrature" : "quasi-Monte Carlo";
 }
 
+Nodes quasi_random_cover(const Distributions& distributions, Index count, std::uint64_t seed) {
+  const Distributions parts = all_parts(distributions);
+  const auto each = static_cast<Index>(
+      std::bit_floor(std::max<std::size_t>(count / parts.size(), std::min<Index>(count / 4, 128))));
+  // Each part maps the same points, so that equal parts get equal nodes in any order.
+  const Matrix uniforms = sobol_points(each, parts.front()->dimension(), seed);
+  return shared_cover(parts, Vector::Constant(each, -std::log(each)), Rule::quasi_random,
+                      [&](Index k) { return parts[k]->from_unit_cube(uniforms); });
+}
+
 Nodes cover(const Distributions& distributions, int resolution, std::uint64_t seed) {
   const Distribution& first = *distributions.front();
   if (first.kind() != Kind::continuous) return union_of_atoms(distributions);
   if (first.dimension() == 1) return panel_grid(distributions, resolution);
+  if (first.dimension() > 2)
+    return quasi_random_cover(distributions, Index{4096} << resolution, seed);
   const Distributions parts = all_parts(distributions);
-  if (first.dimension() > 2) return quasi_random_cover(parts, resolution, seed);
   return std::ranges::all_of(parts, as_gaussian) ? gaussian_lattices(parts, resolution)
                                                  : panel_grid(distributions, resolution);
 }

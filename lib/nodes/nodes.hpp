@@ -29,6 +29,17 @@ std::string method_name(Rule rule);
 Nodes cover(const std::vector<const Distribution*>& distributions, int resolution,
             std::uint64_t seed);
 
+// About `count` scrambled Sobol points, shared between the parts of continuous distributions.
+Nodes quasi_random_cover(const std::vector<const Distribution*>& distributions, Index count,
+                         std::uint64_t seed);
+
+// A distribution that cannot be drawn from exactly, whose nodes are placed by a similar one.
+class Guided {
+ public:
+  virtual ~Guided() = default;
+  virtual const Distribution& guide() const = 0;
+};
+
 // The integral that `sum` approximates on such nodes, refined until it settles, with its error.
 Estimate integrate(const std::vector<const Distribution*>& distributions, std::uint64_t seed,
                    const std::function<double(const Nodes&)>& sum);

@@ -73,7 +73,8 @@ AnyDistribution BinomialFamily::with_knot(const Distribution& member, Index /*kn
 }
 
 std::optional<Limit> BinomialFamily::limit(const Distribution& member) const {
-  if (held(0) || held(1) || member.mean()[0] == 0) return std::nullopt;
+  if (held(0) || held(1) || member.mean()[0] == 0 || values_of(member)[1] > 0.1)
+    return std::nullopt;
   const Poisson poisson(member.mean()[0]);
   return Limit{poisson, "no finite n is best: the limit as n grows is " + poisson.describe() +
                             ", so fit a Poisson instead"};

@@ -11,8 +11,9 @@
 namespace divfit {
 
 struct Numbers {
-  Numbers(std::initializer_list<double> list)
-      : values(Eigen::Map<const Vector>(list.begin(), std::ssize(list))) {}
+  Numbers(std::initializer_list<double> list) : values(std::ssize(list)) {
+    std::ranges::copy(list, values.data());
+  }
   Numbers(Vector vector) : values(std::move(vector)) {}
   template <class Expression>
   Numbers(const Eigen::DenseBase<Expression>& vector)

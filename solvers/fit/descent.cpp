@@ -1,0 +1,122 @@
+#include "solvers/fit/descent.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "solvers/minimiser/minimise.hpp"
+
+namespace divfit {
+
+Descent::Descent(const Problem& problem, const Distribution& example, Effort effort)
+    : problem_(problem),
+      effort_(effort),
+      objective_(
+          make_objective(problem.target, problem.divergence, example, effort, problem.seed)) {}
+
+double Descent::tolerance() const {
+  return effort_ == Effort::fine ? objective_->traits().tolerance : 1e-7;
+}
+
+bool Descent::is_perfect(const Solution& solution) const {
+  return objective_->traits().reaches_zero &&
+         solution.cost < (effort_ == Effort::fine ? 1e-15 : 1e-12);
+}
+
+std::vector<Knot> Descent::faces_of(const Distribution& member) const {
+  std::vector<Knot> faces = problem_.family.knots(member);
+  std::erase_if(faces, [](const Knot& knot) { return knot.is_integer; });
+  return faces;
+}
+
+Solution Descent::score(const AnyDistribution& member) {
+  problem_.budget.count_evaluations(1);
+  objective_->recentre(member, faces_of(member));
+  Vector no_gradient;
+  const double cost = objective_->evaluate({member, nullptr}, no_gradient);
+  return {member, std::isfinite(cost) ? cost : infinity, true};
+}
+
+Solution Descent::smooth_descent(AnyDistribution member) {
+  const int most_rounds = effort_ == Effort::fine ? 60 : 6;
+  Solution result{member};
+  double last_gain = infinity;
+  for (int round = 0; round < most_rounds; ++round) {
+    const Chart chart = problem_.family.chart(member);
+    if (chart.size == 0) return score(member);
+    const std::vector<Knot> faces = faces_of(member);
+    objective_->recentre(member, faces);
+    // A face on one of the target's own edges sits at a kink or a wall; the search may free it.
+    std::vector<Index> pinned;
+    for (const Knot& face : faces) {
+      if (std::ranges::binary_search(target_edges(face.axis), face.value))
+        pinned.push_back(face.coordinate);
+    }
+
+    const double least_clearance = std::min(1.0, problem_.floor.clearance(member)) * (1 - 1e-9);
+    std::optional<double> first_cost;
+    const CostFunction cost = [&](const VectorView& step, VectorOut gradient) {
+      problem_.budget.count_evaluations(1);
+      gradient.setZero();
+      double value = infinity;
+      try {
+        const Member moved = chart.at(step);
+        if (problem_.floor.clearance(moved.distribution) >= least_clearance) {
+          value = objective_->evaluate(moved, gradient);
+        }
+      } catch (const std::invalid_argument&) {
+        // A long step can leave the family; at the anchor itself, the fault is real.
+        if (!first_cost) throw;
+      }
+      for (const Index coordinate : pinned) gradient[coordinate] = 0;
+      if (!first_cost) first_cost = value;
+      return value;
+    };
+    const Minimum minimum =
+        minimise(cost, Vector::Zero(chart.size),
+                 {.max_iterations = round == 0 ? 20 : 50 + 10 * round,
+                  .cost_tolerance = tolerance(),
+                  .gradient_tolerance = 0.1 * std::sqrt(tolerance()),
+                  .on_iteration = [&](double value) {
+                    return problem_.budget.record_iteration(value) && !objective_->has_drifted();
+                  }});
+    if (minimum.outcome == Outcome::infeasible_start) return round == 0 ? score(member) : result;
+
+    const double gain = *first_cost - minimum.cost;
+    if (gain > 0) member = chart.at(minimum.point).distribution;
+    result = {member, minimum.cost};
+    if (problem_.budget.exhausted()) break;
+    if (minimum.outcome == Outcome::converged || minimum.outcome == Outcome::stalled) {
+      // Nodes that follow the fit disturb the cost a little, so gains end by no longer shrinking.
+      const bool is_confirmed =
+          gain <= 1e3 * tolerance() || (gain < 1e-3 && gain > 0.7 * last_gain);
+      const bool needs_confirming =
+          objective_->follows_anchor() || minimum.outcome == Outcome::stalled;
+      if (is_confirmed || !needs_confirming) {
+        result.is_settled = minimum.outcome == Outcome::converged ||
+                            objective_->traits().has_kinks || minimum.gradient.norm() < 1e-2;
+        break;
+      }
+    }
+    last_gain = gain;
+  }
+  return result;
+}
+
+Solution Descent::from(const AnyDistribution& start) {
+  Solution best = smooth_descent(start);
+  const std::vector<Knot> knots = problem_.family.knots(start);
+  const bool has_faces = !std::ranges::all_of(knots, &Knot::is_integer);
+  const int most_sweeps = effort_ == Effort::fine ? 30 : 2;
+  for (int sweep = 0; sweep < most_sweeps && !knots.empty(); ++sweep) {
+    const double before = best.cost;
+    bool moved = false;
+    for (Index index = 0; index < std::ssize(knots) && !is_perfect(best); ++index) {
+      moved |= search_knot(best, index);
+    }
+    if (moved && has_faces) best = smooth_descent(best.member);
+    if (!moved || before - best.cost < 1e-9 || (knots.size() == 1 && !has_faces)) break;
+  }
+  return best;
+}
+
+}  // namespace divfit

@@ -1,0 +1,78 @@
+// The direct search along one knot: steps double while they gain, and shrink when they do not.
+#include <algorithm>
+#include <cmath>
+
+#include "divfit/distributions/mixture.hpp"
+#include "solvers/fit/descent.hpp"
+
+namespace divfit {
+
+const std::vector<double>& Descent::target_edges(Index axis) {
+  if (edges_.empty()) {
+    edges_.resize(problem_.target.dimension());
+    for (const auto [weight, part] : parts_of(problem_.target)) {
+      const Bounds box = part->bounds();
+      for (Index j = 0; j < box.lower.size(); ++j)
+        edges_[j].insert(edges_[j].end(), {box.lower[j], box.upper[j]});
+    }
+    for (std::vector<double>& edges : edges_) std::ranges::sort(edges);
+  }
+  return edges_[axis];
+}
+
+bool Descent::try_knot(Solution& best, Index index, const Knot& knot, double value,
+                       double least_gain) {
+  if (!std::isfinite(value) || value > knot.most || problem_.budget.exhausted()) return false;
+  std::optional<AnyDistribution> moved;
+  try {
+    moved = problem_.family.with_knot(best.member, index, value);
+  } catch (const std::invalid_argument&) {
+    return false;
+  }
+  if (problem_.floor.clearance(*moved) < 1) return false;
+  // An integer is too coarse a step to judge before the smooth parameters have followed it.
+  Solution trial = knot.is_integer ? smooth_descent(*moved) : score(*moved);
+  if (trial.cost >= best.cost - least_gain) return false;
+  best = std::move(trial);
+  problem_.budget.record_iteration(best.cost);
+  return true;
+}
+
+bool Descent::search_knot(Solution& best, Index index) {
+  const Knot knot = problem_.family.knots(best.member)[index];
+  double value = knot.value;
+  const auto accept = [&](double to, double least_gain) {
+    if (to == value || !try_knot(best, index, knot, to, least_gain)) return false;
+    value = to;
+    return true;
+  };
+
+  // The nearest edge of the target on each side. Lying exactly on one is worth a rounding error.
+  const std::vector<double>& edges = target_edges(knot.axis);
+  const auto above = std::ranges::lower_bound(edges, value);
+  const bool is_on_edge = above != edges.end() && *above == value;
+  for (auto edge = above - (above != edges.begin());
+       !is_on_edge && edge != edges.end() && edge <= above; ++edge) {
+    if (accept(knot.is_integer ? std::round(*edge) : *edge,
+               knot.is_integer ? tolerance() : -tolerance()))
+      break;
+  }
+
+  const double least_step =
+      knot.is_integer ? 1 : knot.rate * (effort_ == Effort::fine ? 1e-4 : 0.05);
+  double direction = 1;
+  bool is_growing = true;
+  for (double step = knot.is_integer ? 1 : knot.rate / 2;
+       step >= least_step && !is_perfect(best);) {
+    if (accept(value + direction * step, tolerance()) ||
+        accept(value + (direction *= -1) * step, tolerance())) {
+      if (is_growing) step *= 2;
+    } else {
+      step /= knot.is_integer ? 2 : 4;
+      is_growing = false;
+    }
+  }
+  return value != knot.value;
+}
+
+}  // namespace divfit

@@ -1,0 +1,114 @@
+#include "solvers/fit/pairing.hpp"
+
+#include <cmath>
+
+#include "divfit/distributions/samples.hpp"
+#include "divfit/divergences/kl.hpp"
+#include "divfit/divergences/mmd.hpp"
+#include "divfit/divergences/renyi.hpp"
+#include "divfit/divergences/wasserstein.hpp"
+#include "divfit/families/categorical_family.hpp"
+#include "divfit/families/mixture_family.hpp"
+#include "lib/core/checks.hpp"
+#include "solvers/objectives/likelihood.hpp"
+
+namespace divfit {
+namespace {
+
+template <class Type>
+bool is_a(const auto& value) {
+  return dynamic_cast<const Type*>(&value) != nullptr;
+}
+
+bool is_free_table(const Family& family) {
+  const auto* mixture = dynamic_cast<const MixtureFamily*>(&family);
+  return is_a<CategoricalFamily>(mixture ? mixture->component() : family);
+}
+
+Samples rows_of_data(const Distribution& data) {
+  if (const auto* samples = dynamic_cast<const Samples*>(&data)) return *samples;
+  Atoms atoms = data.atoms();
+  return {std::move(atoms.points), std::move(atoms.masses)};
+}
+
+}  // namespace
+
+Pairing::Pairing(const Distribution& target, const Divergence& divergence, Kind kind,
+                 const std::string& name)
+    : given_(target), asked_(divergence) {
+  if (const auto* mmd = dynamic_cast<const Mmd*>(&divergence)) resolved_ = mmd->resolved(target);
+  const auto* samples = dynamic_cast<const Samples*>(&target);
+  if (samples && kind == Kind::discrete && target.dimension() == 1)
+    converted_ = samples->to_table();
+  if (!is_a<FDivergence>(divergence) || this->target().kind() == kind || kind == Kind::sampled)
+    return;
+
+  if (kind == Kind::continuous && is_a<ForwardKl>(divergence) && (samples || is_a<Table>(target))) {
+    converted_ = rows_of_data(target);
+  } else if (samples && kind == Kind::continuous) {
+    reject(
+        "{} needs the target's density, and samples have none: smooth them with a kernel density "
+        "first, or use forward-kl, wasserstein or mmd",
+        divergence.name());
+  } else if (!samples) {
+    reject(
+        "{} is the same for every member, since the {} is {} and {} is not: use wasserstein or "
+        "mmd, or a {} family",
+        divergence.name(), target.name(), kind == Kind::discrete ? "continuous" : "discrete", name,
+        kind == Kind::discrete ? "continuous" : "discrete");
+  }
+}
+
+void Pairing::require_fit(const Family& family) const {
+  const auto* renyi = dynamic_cast<const Renyi*>(&asked_);
+  if (!(is_a<FDivergence>(asked_) || is_a<Wasserstein>(asked_) || is_a<Mmd>(asked_)) ||
+      (renyi && (renyi->order() == 0 || renyi->order() == infinity))) {
+    reject(
+        "{} can be measured but not minimised: use forward-kl, reverse-kl, another f-divergence, "
+        "wasserstein or mmd",
+        asked_.name());
+  }
+  if (family.is_univariate() && given_.dimension() > 1) {
+    reject(
+        "{} has one dimension and the target has {}: use gaussian, uniform or a mixture of them, "
+        "or choose one column",
+        family.name(), given_.dimension());
+  }
+  if (is_free_table(family) && given_.kind() == Kind::continuous) {
+    reject(
+        "{} needs a target that lists its values, and the {} is continuous: use a histogram of it, "
+        "or a continuous family",
+        family.name(), given_.name());
+  }
+  if (family.kind() != Kind::discrete || is_free_table(family) || !is_a<FDivergence>(asked_))
+    return;
+  const auto* table = dynamic_cast<const Table*>(&target());
+  for (Index i = 0; table && !table->is_indexed() && i < table->size(); ++i) {
+    if (table->value(i) == std::floor(table->value(i)) || table->probabilities()[i] == 0) continue;
+    reject(
+        "{} lies on the integers, but the target has the value {}: use a continuous family, or "
+        "wasserstein or mmd",
+        family.name(), table->value(i));
+  }
+}
+
+bool Pairing::is_likelihood() const { return is_a<ForwardKl>(asked_) && is_a<Samples>(target()); }
+
+Estimate Pairing::measure(const Distribution& member, std::uint64_t seed) const {
+  if (!is_likelihood()) return divfit::measure(target(), member, divergence(), {.seed = seed});
+  require_size("each point of the candidate", member.dimension(), given_.dimension());
+  return {mean_negative_log_density(rows_of_data(target()), member), 0,
+          "cross-entropy, which is KL plus the data's unknown entropy"};
+}
+
+std::optional<double> Pairing::sample_size() const {
+  if (const auto* samples = dynamic_cast<const Samples*>(&given_)) return samples->sample_size();
+  const auto* table = dynamic_cast<const Table*>(&given_);
+  return table ? table->sample_size() : std::nullopt;
+}
+
+double Pairing::cross_entropy(const Distribution& member, const Estimate& value) const {
+  return is_likelihood() ? value.value : mean_negative_log_density(rows_of_data(target()), member);
+}
+
+}  // namespace divfit

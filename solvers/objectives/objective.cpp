@@ -1,0 +1,30 @@
+#include "solvers/objectives/objective.hpp"
+
+#include "divfit/distributions/samples.hpp"
+#include "divfit/divergences/f_divergence.hpp"
+#include "divfit/divergences/mmd.hpp"
+#include "divfit/divergences/wasserstein.hpp"
+#include "solvers/objectives/gaussian_objectives.hpp"
+#include "solvers/objectives/likelihood.hpp"
+#include "solvers/objectives/node_objective.hpp"
+
+namespace divfit {
+
+std::unique_ptr<Objective> make_objective(const Distribution& target, const Divergence& divergence,
+                                          const Distribution& example, Effort effort,
+                                          std::uint64_t seed) {
+  if (auto short_cut = gaussian_objective(target, divergence, example, effort, seed))
+    return short_cut;
+  if (const auto* wasserstein = dynamic_cast<const Wasserstein*>(&divergence)) {
+    return node_objective(transport_cost(target, wasserstein->order(), effort, seed));
+  }
+  if (const auto* mmd = dynamic_cast<const Mmd*>(&divergence)) {
+    return node_objective(kernel_cost(target, *mmd, effort, seed));
+  }
+  if (const auto* samples = dynamic_cast<const Samples*>(&target)) {
+    return likelihood_objective(*samples, example, effort, seed);
+  }
+  return node_objective(f_cost(target, dynamic_cast<const FDivergence&>(divergence), effort, seed));
+}
+
+}  // namespace divfit

@@ -1,0 +1,84 @@
+#include "solvers/objectives/sketch.hpp"
+
+#include <bit>
+#include <cmath>
+#include <numbers>
+
+#include "lib/kernels/elementwise.hpp"
+
+namespace divfit {
+namespace {
+
+// Groups are narrower in both tails, where atoms lie further apart.
+Samples merge_neighbours(const Atoms& atoms, Index count) {
+  Vector sums = Vector::Zero(count);
+  Vector masses = Vector::Zero(count);
+  Vector firsts = Vector::Zero(count);
+  double below = 0;
+  Index group = -1;
+  double group_end = 0;
+  for (Index i = 0; i < atoms.masses.size(); ++i) {
+    const double x = atoms.points(i, 0);
+    if (below >= group_end && group + 1 < count) {
+      firsts[++group] = x;
+      group_end = 0.5 - 0.5 * std::cos(std::numbers::pi * (group + 1) / count);
+    }
+    sums[group] += atoms.masses[i] * (x - firsts[group]);
+    masses[group] += atoms.masses[i];
+    below += atoms.masses[i];
+  }
+  const Vector means = firsts + sums.cwiseQuotient(masses.cwiseMax(1e-300));
+  return Samples::of(means.head(group + 1), masses.head(group + 1));
+}
+
+// One row from each of `count` equal slices of the weight.
+Samples draw_evenly(const Samples& samples, Index count, std::uint64_t seed) {
+  Random random(seed, 0x5e7c4);
+  Matrix picked(count, samples.dimension());
+  Index row = 0;
+  double reached = samples.weights()[0];
+  for (Index i = 0; i < count; ++i) {
+    const double wanted = (i + random.uniform()) / count;
+    while (reached < wanted && row + 1 < samples.size()) reached += samples.weights()[++row];
+    picked.row(i) = samples.points().row(row);
+  }
+  return Samples(std::move(picked));
+}
+
+}  // namespace
+
+Nodes own_nodes(const Distribution& distribution, Index count, std::uint64_t seed) {
+  Nodes nodes = distribution.dimension() > 1 ? quasi_random_cover({&distribution}, count, seed)
+                                             : cover({&distribution}, 0, seed);
+  if (nodes.rule == Rule::quadrature && nodes.points.rows() < count) {
+    const auto shortfall = static_cast<std::size_t>((count - 1) / nodes.points.rows());
+    nodes = cover({&distribution}, std::bit_width(shortfall), seed);
+  }
+  const Vector log_masses = distribution.log_densities(nodes.points) + nodes.log_volumes;
+  Index kept = 0;
+  for (Index i = 0; i < log_masses.size(); ++i) {
+    if (log_masses[i] < -50 || !std::isfinite(log_masses[i])) continue;
+    nodes.points.row(kept) = nodes.points.row(i);
+    nodes.log_volumes[kept++] = nodes.log_volumes[i];
+  }
+  nodes.points.conservativeResize(kept, Eigen::NoChange);
+  nodes.log_volumes.conservativeResize(kept);
+  return nodes;
+}
+
+Samples sketch(const Distribution& distribution, Index count, std::uint64_t seed) {
+  if (distribution.kind() == Kind::continuous) {
+    Nodes nodes = own_nodes(distribution, count, seed);
+    Vector masses = distribution.log_densities(nodes.points) + nodes.log_volumes;
+    kernels::exp(masses.data(), masses.size(), 0, masses.data());
+    return {std::move(nodes.points), std::move(masses)};
+  }
+  const auto* samples = dynamic_cast<const Samples*>(&distribution);
+  if (samples && samples->size() <= count) return *samples;
+  if (samples && samples->dimension() > 1) return draw_evenly(*samples, count, seed);
+  Atoms atoms = distribution.atoms();
+  if (atoms.masses.size() > count) return merge_neighbours(atoms, count);
+  return {std::move(atoms.points), std::move(atoms.masses)};
+}
+
+}  // namespace divfit

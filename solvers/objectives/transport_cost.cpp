@@ -1,0 +1,179 @@
+// The Wasserstein distance to the power of its order: on the line, or averaged over fixed slices.
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "divfit/core/limits.hpp"
+#include "divfit/distributions/gaussian.hpp"
+#include "lib/core/parallel.hpp"
+#include "lib/kernels/elementwise.hpp"
+#include "lib/nodes/sobol.hpp"
+#include "lib/numerics/linear_algebra.hpp"
+#include "solvers/families/members.hpp"
+#include "solvers/objectives/line_transport.hpp"
+#include "solvers/objectives/node_objective.hpp"
+#include "solvers/objectives/sketch.hpp"
+
+namespace divfit {
+namespace {
+
+// Unit vectors in the columns, spread evenly.
+Matrix slice_directions(Index dimension, Effort effort, std::uint64_t seed) {
+  if (dimension == 1) return Matrix::Ones(1, 1);
+  if (dimension == 2) {
+    const Index count = effort == Effort::fine ? 24 : 6;
+    Matrix directions(2, count);
+    for (Index s = 0; s < count; ++s) {
+      const double angle = std::numbers::pi * (s + 0.5) / count;
+      directions.col(s) << std::cos(angle), std::sin(angle);
+    }
+    return directions;
+  }
+  // A covariance is only determined by more slices than it has entries.
+  const Index entries = std::min<Index>(dimension * (dimension + 1) / 2, 512);
+  const Index count = effort == Effort::fine ? std::max<Index>(64, 2 * entries) : entries + 8;
+  Matrix directions =
+      sobol_points(count, dimension, seed).transpose().unaryExpr(&standard_normal_quantile);
+  directions.colwise().normalize();
+  return directions;
+}
+
+// Nodes along one slice, in ascending order.
+struct Slice {
+  std::vector<Index> nodes;
+  std::vector<Cell> cells;
+};
+
+// Each cell reaches halfway to its neighbours, but no further than the node's `reach`.
+Slice sort_into_cells(const VectorView& positions, const Vector& reach) {
+  const Index count = positions.size();
+  std::vector<std::pair<double, Index>> order(count);
+  for (Index i = 0; i < count; ++i) order[i] = {positions[i], i};
+  std::ranges::sort(order);
+  Slice slice{std::vector<Index>(count), std::vector<Cell>(count)};
+  for (Index i = 0; i < count; ++i) {
+    const auto [x, node] = order[i];
+    const double down = i > 0 ? (x - order[i - 1].first) / 2 : 0;
+    const double up = i + 1 < count ? (order[i + 1].first - x) / 2 : 0;
+    slice.nodes[i] = node;
+    slice.cells[i] = {x - std::min(down, reach[node]), x + std::min(up, reach[node]), 0};
+  }
+  return slice;
+}
+
+class TransportCost final : public MassCost {
+ public:
+  TransportCost(const Distribution& target, double order, Effort effort, std::uint64_t seed)
+      : order_(order), seed_(seed), is_target_atomic_(target.kind() != Kind::continuous) {
+    const bool is_fine = effort == Effort::fine;
+    node_count_ = target.dimension() == 1 ? (is_fine ? 1800 : 100) : (is_fine ? 4096 : 256);
+    const Spread spread = spread_of(target);
+    centre_ = spread.centre;
+    scale_ = spread.sds.stableNorm() / std::sqrt(target.dimension());
+    // Whole numbers are a unit apart, however narrow the target.
+    if (target.kind() == Kind::discrete && target.variances()[0] == 0) scale_ = 1;
+    directions_ = slice_directions(target.dimension(), effort, seed) / scale_;
+    if (is_target_atomic_) {
+      slice_atoms(sketch(target, is_fine ? limits::entries : 2048, seed), is_fine ? 8192 : 256);
+      return;
+    }
+    const Nodes nodes = nodes_for(target);
+    Vector masses = target.log_densities(nodes.points) + nodes.log_volumes;
+    masses /= kernels::exp(masses.data(), masses.size(), 0, masses.data());
+    for (Slice& slice : slices_of(nodes)) fixed_.push_back(std::move(with_masses(slice, masses)));
+  }
+
+  Nodes nodes_for(const Distribution& member) const override {
+    return own_nodes(member, node_count_, seed_);
+  }
+
+  void place(const Nodes& nodes) override {
+    moved_ = slices_of(nodes);
+    is_member_atomic_ = nodes.rule == Rule::exact_sum;
+  }
+
+  double evaluate(const Vector& /*log_masses*/, const Vector& masses, Vector& slopes) override {
+    const Index count = masses.size();
+    // Each node's potential, then the cost.
+    const Vector sums =
+        sum_blocks(directions_.cols(), 4096 / count + 1, [&](Index begin, Index size) {
+          Vector part = Vector::Zero(count + 1);
+          Vector potentials(count);
+          for (Index s = begin; s < begin + size; ++s) {
+            part[count] +=
+                line_transport(with_masses(moved_[s], masses), fixed_[s], order_, potentials);
+            for (Index i = 0; i < count; ++i) part[moved_[s].nodes[i]] += potentials[i];
+          }
+          return part;
+        });
+    slopes = masses.cwiseProduct(sums.head(count)) / directions_.cols();
+    return sums[count] / directions_.cols();
+  }
+
+  ObjectiveTraits traits() const override {
+    return {
+        .tolerance = 1e-13,
+        .has_kinks = order_ < 2 || is_member_atomic_ || is_target_atomic_ || centre_.size() > 1};
+  }
+
+ private:
+  Matrix project(const Matrix& points, Index first, Index count) const {
+    return multiply(points.rowwise() - centre_.transpose(), directions_.middleCols(first, count));
+  }
+
+  static std::vector<Cell>& with_masses(Slice& slice, const Vector& masses) {
+    for (Index i = 0; i < masses.size(); ++i) slice.cells[i].mass = masses[slice.nodes[i]];
+    return slice.cells;
+  }
+
+  std::vector<Slice> slices_of(const Nodes& nodes) const {
+    Vector reach =
+        Vector::Constant(nodes.points.rows(), nodes.rule == Rule::exact_sum ? 0 : infinity);
+    if (nodes.rule == Rule::quadrature) {
+      kernels::exp(nodes.log_volumes.data(), reach.size(), -std::log(scale_), reach.data());
+    }
+    const Matrix positions = project(nodes.points, 0, directions_.cols());
+    std::vector<Slice> slices(positions.cols());
+    for_blocks(positions.cols(), 1024 / positions.rows() + 1, [&](Index begin, Index size) {
+      for (Index s = begin; s < begin + size; ++s)
+        slices[s] = sort_into_cells(positions.col(s), reach);
+    });
+    return slices;
+  }
+
+  void slice_atoms(const Samples& samples, Index most_cells) {
+    fixed_.resize(directions_.cols());
+    for_blocks(directions_.cols(), 4, [&](Index begin, Index size) {
+      const Matrix positions = project(samples.points(), begin, size);
+      for (Index s = 0; s < size; ++s) {
+        const Samples line = samples.is_weighted()
+                                 ? Samples::of(positions.col(s), samples.weights())
+                                 : Samples::of(positions.col(s));
+        const Atoms atoms = sketch(line, most_cells, seed_).atoms();
+        for (Index i = 0; i < atoms.masses.size(); ++i) {
+          fixed_[begin + s].push_back({atoms.points(i, 0), atoms.points(i, 0), atoms.masses[i]});
+        }
+      }
+    });
+  }
+
+  double order_;
+  std::uint64_t seed_;
+  bool is_target_atomic_;
+  bool is_member_atomic_ = false;
+  Index node_count_;
+  Vector centre_;
+  double scale_;
+  Matrix directions_;
+  std::vector<std::vector<Cell>> fixed_;
+  std::vector<Slice> moved_;
+};
+
+}  // namespace
+
+std::unique_ptr<MassCost> transport_cost(const Distribution& target, double order, Effort effort,
+                                         std::uint64_t seed) {
+  return std::make_unique<TransportCost>(target, order, effort, seed);
+}
+
+}  // namespace divfit
