@@ -1,0 +1,20 @@
+// Every measure, except CustomFDivergence, whose own header brings in automatic differentiation.
+#pragma once
+
+#include "divfit/divergences/bhattacharyya.hpp"
+#include "divfit/divergences/chi_squared.hpp"
+#include "divfit/divergences/cross_entropy.hpp"
+#include "divfit/divergences/frechet.hpp"
+#include "divfit/divergences/hellinger.hpp"
+#include "divfit/divergences/jeffreys.hpp"
+#include "divfit/divergences/jensen_shannon.hpp"
+#include "divfit/divergences/kl.hpp"
+#include "divfit/divergences/logits.hpp"
+#include "divfit/divergences/mahalanobis.hpp"
+#include "divfit/divergences/mmd.hpp"
+#include "divfit/divergences/renyi.hpp"
+#include "divfit/divergences/sliced_wasserstein.hpp"
+#include "divfit/divergences/total_variation.hpp"
+#include "divfit/divergences/wasserstein.hpp"
+#include "divfit/transport/exact.hpp"
+#include "divfit/transport/sinkhorn.hpp"
