@@ -30,6 +30,7 @@ set_target_properties(divfit PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(divfit PUBLIC cxx_std_20)
 target_link_libraries(divfit PUBLIC Eigen3::Eigen PRIVATE $<BUILD_INTERFACE:divfit_internals>)
+target_include_directories(divfit SYSTEM INTERFACE $<BUILD_INTERFACE:${DIVFIT_JET_INCLUDE_DIR}>)
 target_link_options(divfit PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map"
                     LINKER:-Bsymbolic-functions LINKER:--gc-sections LINKER:--as-needed)
 target_compile_options(divfit PRIVATE -fno-semantic-interposition -fno-math-errno)
@@ -37,6 +38,10 @@ divfit_configure(divfit)
 add_subdirectory(lib)
 add_subdirectory(solvers)
 
+if(DIVFIT_BUILD_CLI)
+  add_subdirectory(cli)
+endif()
+include(cmake/install.cmake)
 if(DIVFIT_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()
