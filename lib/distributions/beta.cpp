@@ -6,6 +6,8 @@
 #include "lib/core/boost_policy.hpp"
 #include "lib/core/checks.hpp"
 #include "lib/distributions/argument_checks.hpp"
+#include "lib/distributions/edge_points.hpp"
+#include "lib/kernels/elementwise.hpp"
 
 namespace divfit {
 
@@ -26,6 +28,15 @@ Estimate Beta::entropy() const {
   return {log_gamma(alpha_) + log_gamma(beta_) - log_gamma(total) - (alpha_ - 1) * digamma(alpha_) -
               (beta_ - 1) * digamma(beta_) + (total - 2) * digamma(total),
           0, "closed form"};
+}
+
+void Beta::write_log_densities(const MatrixView& points, VectorOut out) const {
+  Matrix logs(points.rows(), 2);
+  logs << 2 * points, 2 - 2 * points.array();
+  kernels::log(logs.data(), logs.size(), logs.data());
+  out = log_density_within(0.5) + (alpha_ - 1) * logs.col(0).array() +
+        (beta_ - 1) * logs.col(1).array();
+  redo_edge_points(*this, points, out);
 }
 
 Matrix Beta::draw(Index count, Random& random) const {

@@ -7,6 +7,8 @@
 #include <ostream>
 
 #include "divfit/core/limits.hpp"
+#include "divfit/distributions/gaussian.hpp"
+#include "divfit/distributions/log_densities.hpp"
 #include "lib/core/checks.hpp"
 #include "lib/core/parallel.hpp"
 #include "lib/distributions/argument_checks.hpp"
@@ -16,7 +18,7 @@
 namespace divfit {
 namespace {
 
-// Doubles and these integers have the same order, so bisection ends in 64 steps at any scale.
+// Doubles and these integers have the same order, so bisecting them ends soon at any scale.
 std::int64_t rank_of(double x) {
   const auto magnitude = std::bit_cast<std::int64_t>(std::abs(x));
   return x < 0 ? -magnitude : magnitude;
@@ -27,10 +29,18 @@ double double_at(std::int64_t rank) {
   return rank < 0 ? -magnitude : magnitude;
 }
 
+// Halves the interval and the count of doubles in it by turns.
+double split_bracket(double below, double above, int step) {
+  const double middle = std::midpoint(below, above);
+  if (step % 3 != 2 && middle > below && middle < above) return middle;
+  return double_at(std::midpoint(rank_of(below), rank_of(above)));
+}
+
 // The last integer from `start` towards `limit` whose mass does not underflow.
 double last_with_mass(const Distribution& distribution, double start, double limit) {
   const double direction = limit < start ? -1 : 1;
   const auto has_mass = [&](double x) { return distribution.log_density(x) > -700; };
+  if (std::isfinite(limit) && has_mass(limit)) return limit;
   double reached = start;
   for (double step = 1; step >= 1;) {
     const double next = reached + direction * step;
@@ -99,13 +109,25 @@ double Distribution::quantile(double probability) const {
   const Bounds box = bounds();
   if (probability == 1) return box.upper[0];
   if (cdf(box.lower[0]) >= probability) return box.lower[0];
-  std::int64_t below = rank_of(box.lower[0]);
-  std::int64_t above = rank_of(box.upper[0]);
-  while (below + 1 < above) {
-    const std::int64_t middle = std::midpoint(below, above);
-    (cdf(double_at(middle)) >= probability ? above : below) = middle;
+  double below = box.lower[0];
+  double above = box.upper[0];
+  // Newton's method on the normal score of the CDF, which is nearly linear, inside a bracket.
+  const double score = standard_normal_quantile(probability);
+  const bool is_smooth = kind() == Kind::continuous;
+  double x = is_smooth ? mean()[0] + std::sqrt(variances()[0]) * score : below;
+  for (int step = 0; rank_of(below) + 1 < rank_of(above); ++step) {
+    const bool is_inside = x > below && x < above && step < 40;
+    if (!is_inside) x = split_bracket(below, above, step);
+    const double reached = cdf(x);
+    (reached >= probability ? above : below) = x;
+    if (!is_smooth) continue;
+    const double own_score = standard_normal_quantile(reached);
+    const double change =
+        (score - own_score) * std::exp(normal_log_density(own_score, 0.0, 1.0) - log_density(x));
+    x += change;
+    if (std::abs(score - own_score) < 1e-9 && x >= below && x <= above) return x;
   }
-  return double_at(above);
+  return above;
 }
 
 Matrix Distribution::draws(Index count, std::uint64_t seed) const {

@@ -6,6 +6,8 @@
 #include "lib/core/boost_policy.hpp"
 #include "lib/core/checks.hpp"
 #include "lib/distributions/argument_checks.hpp"
+#include "lib/distributions/edge_points.hpp"
+#include "lib/kernels/elementwise.hpp"
 
 namespace divfit {
 
@@ -19,6 +21,14 @@ std::string Gamma::describe() const { return fmt::format("gamma({:.6g}, {:.6g})"
 Estimate Gamma::entropy() const {
   return {shape_ - std::log(rate_) + log_gamma(shape_) + (1 - shape_) * digamma(shape_), 0,
           "closed form"};
+}
+
+void Gamma::write_log_densities(const MatrixView& points, VectorOut out) const {
+  const auto scaled = rate_ * points.col(0).array();
+  out = scaled;
+  kernels::log(out.data(), out.size(), out.data());
+  out = log_density_within(1 / rate_) + (shape_ - 1) * out.array() - (scaled - 1);
+  redo_edge_points(*this, points, out);
 }
 
 Matrix Gamma::draw(Index count, Random& random) const {

@@ -33,7 +33,7 @@ Vector choose_bandwidths(const Samples& samples, std::optional<double> bandwidth
 // bandwidth apart. That keeps the mean, and widens the kernel by about 0.03%.
 Samples kernel_centres(const Samples& samples, const Vector& bandwidths) {
   Atoms atoms = samples.atoms();
-  if (samples.dimension() > 1 || atoms.masses.size() <= 4096) {
+  if (samples.dimension() > 1 || atoms.masses.size() <= 1024) {
     return {std::move(atoms.points), std::move(atoms.masses)};
   }
   const double origin = samples.quantile(0.5);
@@ -92,10 +92,18 @@ void KernelDensity::write_log_densities(const MatrixView& points, VectorOut out)
 
 double KernelDensity::cdf(double x) const {
   check_cdf_argument(*this, x);
-  const Vector z = (x - centres_.points().array()) / bandwidths_[0];
-  const Vector& weights = centres_.weights();
-  return weights.dot(z.unaryExpr(&standard_normal_cdf).eval()) /
-         weights.dot(Vector::Ones(z.size()).eval());
+  // Centres ascend, and one further below than this counts in full.
+  const auto centres = centres_.points().col(0);
+  const double reach = 8.5 * bandwidths_[0];
+  double sum = centres_.cdf(x - reach);
+  if (sum == 1) return 1;
+  for (Index i = std::upper_bound(centres.begin(), centres.end(), x - reach) - centres.begin();
+       i < centres.size(); ++i) {
+    const double share = standard_normal_cdf((x - centres[i]) / bandwidths_[0]);
+    if (share <= 1e-17 * sum) break;
+    sum += centres_.weights()[i] * share;
+  }
+  return std::min(sum, 1.0);
 }
 
 Matrix KernelDensity::draw(Index count, Random& random) const {

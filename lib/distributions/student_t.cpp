@@ -6,6 +6,8 @@
 #include "lib/core/boost_policy.hpp"
 #include "lib/core/checks.hpp"
 #include "lib/distributions/argument_checks.hpp"
+#include "lib/distributions/edge_points.hpp"
+#include "lib/kernels/elementwise.hpp"
 
 namespace divfit {
 namespace {
@@ -35,6 +37,13 @@ Estimate StudentT::entropy() const {
   const double half = 0.5 * (degrees_ + 1);
   return {half * (digamma(half) - digamma(0.5 * degrees_)) - log_density_within(location_), 0,
           "closed form"};
+}
+
+void StudentT::write_log_densities(const MatrixView& points, VectorOut out) const {
+  out = 1 + ((points.col(0).array() - location_) / scale_).square() / degrees_;
+  kernels::log(out.data(), out.size(), out.data());
+  out = log_density_within(location_) - 0.5 * (degrees_ + 1) * out.array();
+  redo_edge_points(*this, points, out);
 }
 
 Matrix StudentT::draw(Index count, Random& random) const {

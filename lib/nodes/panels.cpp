@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/math/quadrature/gauss.hpp>
+#include <cmath>
 
 #include "divfit/distributions/mixture.hpp"
 
@@ -52,6 +53,9 @@ LineRule panel_rule(const std::vector<double>& marks, int resolution) {
       }
     }
   }
+  // Rounding must not put a node on an edge, where a density may have no bound.
+  rule.points = rule.points.cwiseMax(std::nextafter(marks.front(), infinity))
+                    .cwiseMin(std::nextafter(marks.back(), -infinity));
   return rule;
 }
 

@@ -14,7 +14,7 @@ Descent::Descent(const Problem& problem, const Distribution& example, Effort eff
           make_objective(problem.target, problem.divergence, example, effort, problem.seed)) {}
 
 double Descent::tolerance() const {
-  return effort_ == Effort::fine ? objective_->traits().tolerance : 1e-7;
+  return std::max(objective_->traits().tolerance, effort_ == Effort::fine ? 0 : 1e-7);
 }
 
 bool Descent::is_perfect(const Solution& solution) const {

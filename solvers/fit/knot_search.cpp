@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "divfit/distributions/mixture.hpp"
+#include "divfit/divergences/f_divergence.hpp"
 #include "solvers/fit/descent.hpp"
 
 namespace divfit {
@@ -58,11 +59,19 @@ bool Descent::search_knot(Solution& best, Index index) {
       break;
   }
 
+  // A face has a slope for L-BFGS to follow, unless it is on an edge or must cover the target.
+  const auto* f = dynamic_cast<const FDivergence*>(&problem_.divergence);
+  const bool must_cover = f && f->cost_where_q_is_zero() == infinity;
+  if (!knot.is_integer && !must_cover && !std::ranges::binary_search(edges, value))
+    return value != knot.value;
+
   const double least_step =
       knot.is_integer ? 1 : knot.rate * (effort_ == Effort::fine ? 1e-4 : 0.05);
   double direction = 1;
   bool is_growing = true;
-  for (double step = knot.is_integer ? 1 : knot.rate / 2;
+  for (double step = knot.is_integer ? 1
+                     : must_cover    ? knot.rate / 2
+                                     : 4 * least_step;
        step >= least_step && !is_perfect(best);) {
     if (accept(value + direction * step, tolerance()) ||
         accept(value + (direction *= -1) * step, tolerance())) {

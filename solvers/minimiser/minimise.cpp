@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <exception>
+#include <utility>
 
 namespace divfit {
 namespace {
@@ -26,7 +27,12 @@ class Search final : public ceres::IterationCallback {
   }
 
   // Ceres sees the cost less its starting value, so that an added constant changes nothing.
-  void begin_solve() { offset_ = best_.cost; }
+  void begin_solve() {
+    offset_ = cost_at_last_iteration_ = best_.cost;
+    is_blocked_ = false;
+    // Its interpolation underflows when the first step, 1 / |gradient|, is tiny.
+    scale_ = std::min(1.0, 1e20 / best_.gradient.lpNorm<Eigen::Infinity>());
+  }
 
   bool evaluate_for_ceres(const double* point, double* cost, double* gradient) {
     const Eigen::Map<const Vector> at(point, gradient_.size());
@@ -34,27 +40,34 @@ class Search final : public ceres::IterationCallback {
     const double value = known ? best_.cost : evaluate(point);
     Eigen::Map<Vector> slope(gradient, gradient ? gradient_.size() : 0);
     if (std::isfinite(value)) {
-      *cost = value - offset_;
-      if (gradient) slope = known ? best_.gradient : gradient_;
+      *cost = scale_ * (value - offset_);
+      // Ceres logs a warning when two samples lie exactly on a line, so no two slopes are equal.
+      const double dither = known ? 1 : 1 + 0x1p-36 * (1 + best_.evaluations % 64);
+      if (gradient) slope = scale_ * dither * (known ? best_.gradient : gradient_);
       return true;
     }
     // Ceres aborts on a NaN gradient, and gives up when an evaluation fails while it zooms. A
     // finite bowl around the best point makes its line search step back instead.
     const double distance = (at - best_.point).norm();
-    const double steepness = 10 * best_.gradient.norm();
+    const double steepness = 10 * (scale_ * best_.gradient).norm();
     *cost = steepness * distance;
     if (gradient) slope = (at - best_.point) * (2 * steepness / distance);
     return std::isfinite(*cost) && slope.allFinite();
   }
 
   ceres::CallbackReturnType operator()(const ceres::IterationSummary& summary) override {
-    if (!error_ && summary.iteration > 0) end_iteration(summary.cost_change);
-    return finished_ || error_ ? ceres::SOLVER_TERMINATE_SUCCESSFULLY : ceres::SOLVER_CONTINUE;
+    if (!error_ && summary.iteration > 0) end_iteration();
+    return finished_ || error_ || is_blocked_ ? ceres::SOLVER_TERMINATE_SUCCESSFULLY
+                                              : ceres::SOLVER_CONTINUE;
   }
 
-  void end_iteration(double gain) {
+  void end_iteration() {
     ++best_.iterations;
-    small_gains_ = gain <= options_.cost_tolerance ? small_gains_ + 1 : 0;
+    const double gain = std::exchange(cost_at_last_iteration_, best_.cost) - best_.cost;
+    // Against a wall, steps are short for want of room and not of slope.
+    const bool met_wall = std::exchange(met_wall_, false);
+    is_blocked_ = met_wall && gain <= options_.cost_tolerance;
+    small_gains_ = gain <= options_.cost_tolerance && !met_wall ? small_gains_ + 1 : 0;
     bool go_on = true;
     guarded([&] { go_on = !options_.on_iteration || options_.on_iteration(best_.cost); });
     if (!go_on) {
@@ -108,7 +121,10 @@ class Search final : public ceres::IterationCallback {
     double value = infinity;
     ++best_.evaluations;
     guarded([&] { value = cost_(at, gradient_); });
-    if (!std::isfinite(value) || !gradient_.allFinite()) return infinity;
+    if (!std::isfinite(value) || !gradient_.allFinite()) {
+      met_wall_ = true;
+      return infinity;
+    }
     if (value < best_.cost) {
       best_.point = at;
       best_.cost = value;
@@ -122,6 +138,10 @@ class Search final : public ceres::IterationCallback {
   Minimum best_;
   Vector gradient_;
   double offset_ = 0;
+  double scale_ = 1;
+  double cost_at_last_iteration_ = 0;
+  bool met_wall_ = false;
+  bool is_blocked_ = false;
   int small_gains_ = 0;
   bool finished_ = false;
   std::exception_ptr error_;
@@ -181,8 +201,7 @@ Minimum minimise(const CostFunction& cost, const VectorView& start,
                            100 * std::max(options.cost_tolerance, 1e-15 * std::abs(best.cost));
       search.finish(is_flat ? Outcome::converged : Outcome::stalled);
     }
-    if (!search.finished() && best.iterations == iterations)
-      search.end_iteration(before - best.cost);
+    if (!search.finished() && best.iterations == iterations) search.end_iteration();
     search.rethrow();
   }
   return best;

@@ -40,12 +40,12 @@ class NodeObjective final : public Objective {
   void recentre(const Distribution& anchor, const std::vector<Knot>& faces) override {
     faces_ = faces;
     anchor_log_total_.reset();
-    if (faces_.empty()) place_nodes(anchor, false);
+    if (faces_.empty()) place_nodes(anchor);
   }
 
   double evaluate(const Member& member, VectorOut gradient) override {
     // Nodes must end exactly at each face, so they move with it.
-    if (!faces_.empty()) place_nodes(member.distribution, gradient.size() > 0);
+    if (!faces_.empty()) place_nodes(member.distribution);
     const Components components(member.distribution);
     const Index count = nodes_.points.rows();
     const Index block = rows_per_block(nodes_.points.cols());
@@ -96,7 +96,8 @@ class NodeObjective final : public Objective {
   ObjectiveTraits traits() const override {
     ObjectiveTraits own = cost_->traits();
     own.has_kinks |= !faces_.empty();
-    if (nodes_.rule == Rule::quasi_random) own.tolerance = std::max(own.tolerance, 1e-11);
+    if (nodes_.rule == Rule::quasi_random)
+      own.tolerance = std::max(own.tolerance, faces_.empty() ? 1e-11 : 1e-6);
     return own;
   }
 
@@ -109,10 +110,10 @@ class NodeObjective final : public Objective {
   }
 
  private:
-  void place_nodes(const Distribution& member, bool with_slabs) {
+  void place_nodes(const Distribution& member) {
     nodes_ = cost_->nodes_for(member);
     slab_starts_ = {nodes_.points.rows()};
-    for (std::size_t f = 0; with_slabs && f < faces_.size(); ++f) {
+    for (std::size_t f = 0; f < faces_.size(); ++f) {
       const Nodes slab = face_nodes(Components(member).parts[faces_[f].part]->bounds(), faces_[f]);
       const Index size = slab.points.rows();
       slab_starts_.push_back(slab_starts_.back() + size);

@@ -18,10 +18,10 @@ namespace divfit {
 namespace {
 
 // Unit vectors in the columns, spread evenly.
-Matrix slice_directions(Index dimension, Effort effort, std::uint64_t seed) {
+Matrix even_directions(Index dimension, Effort effort, std::uint64_t seed) {
   if (dimension == 1) return Matrix::Ones(1, 1);
   if (dimension == 2) {
-    const Index count = effort == Effort::fine ? 24 : 6;
+    const Index count = effort == Effort::fine ? 16 : 6;
     Matrix directions(2, count);
     for (Index s = 0; s < count; ++s) {
       const double angle = std::numbers::pi * (s + 0.5) / count;
@@ -44,8 +44,8 @@ struct Slice {
   std::vector<Cell> cells;
 };
 
-// Each cell reaches halfway to its neighbours, but no further than the node's `reach`.
-Slice sort_into_cells(const VectorView& positions, const Vector& reach) {
+// Neighbours share the gap between them by their `widths`, and none reaches past its own.
+Slice sort_into_cells(const VectorView& positions, const Vector& widths) {
   const Index count = positions.size();
   std::vector<std::pair<double, Index>> order(count);
   for (Index i = 0; i < count; ++i) order[i] = {positions[i], i};
@@ -53,10 +53,13 @@ Slice sort_into_cells(const VectorView& positions, const Vector& reach) {
   Slice slice{std::vector<Index>(count), std::vector<Cell>(count)};
   for (Index i = 0; i < count; ++i) {
     const auto [x, node] = order[i];
-    const double down = i > 0 ? (x - order[i - 1].first) / 2 : 0;
-    const double up = i + 1 < count ? (order[i + 1].first - x) / 2 : 0;
+    const auto reach = [&, x = x, node = node](Index other) {
+      if (other < 0 || other == count || widths[node] == 0) return 0.0;
+      const double share = widths[node] / (widths[node] + widths[order[other].second]);
+      return std::min(share * std::abs(order[other].first - x), widths[node]);
+    };
     slice.nodes[i] = node;
-    slice.cells[i] = {x - std::min(down, reach[node]), x + std::min(up, reach[node]), 0};
+    slice.cells[i] = {x - reach(i - 1), x + reach(i + 1), 0};
   }
   return slice;
 }
@@ -66,13 +69,15 @@ class TransportCost final : public MassCost {
   TransportCost(const Distribution& target, double order, Effort effort, std::uint64_t seed)
       : order_(order), seed_(seed), is_target_atomic_(target.kind() != Kind::continuous) {
     const bool is_fine = effort == Effort::fine;
-    node_count_ = target.dimension() == 1 ? (is_fine ? 1800 : 100) : (is_fine ? 4096 : 256);
+    node_count_ = target.dimension() == 1
+                      ? (is_fine ? 1800 : 100)
+                      : (is_fine ? (target.dimension() == 2 ? 2048 : 4096) : 256);
     const Spread spread = spread_of(target);
     centre_ = spread.centre;
     scale_ = spread.sds.stableNorm() / std::sqrt(target.dimension());
     // Whole numbers are a unit apart, however narrow the target.
     if (target.kind() == Kind::discrete && target.variances()[0] == 0) scale_ = 1;
-    directions_ = slice_directions(target.dimension(), effort, seed) / scale_;
+    directions_ = even_directions(target.dimension(), effort, seed) / scale_;
     if (is_target_atomic_) {
       slice_atoms(sketch(target, is_fine ? limits::entries : 2048, seed), is_fine ? 8192 : 256);
       return;
@@ -112,7 +117,7 @@ class TransportCost final : public MassCost {
 
   ObjectiveTraits traits() const override {
     return {
-        .tolerance = 1e-13,
+        .tolerance = centre_.size() > 1 ? 1e-9 : 1e-13,
         .has_kinks = order_ < 2 || is_member_atomic_ || is_target_atomic_ || centre_.size() > 1};
   }
 
@@ -127,16 +132,16 @@ class TransportCost final : public MassCost {
   }
 
   std::vector<Slice> slices_of(const Nodes& nodes) const {
-    Vector reach =
-        Vector::Constant(nodes.points.rows(), nodes.rule == Rule::exact_sum ? 0 : infinity);
+    Vector widths =
+        Vector::Constant(nodes.points.rows(), nodes.rule == Rule::exact_sum ? 0 : 1e300);
     if (nodes.rule == Rule::quadrature) {
-      kernels::exp(nodes.log_volumes.data(), reach.size(), -std::log(scale_), reach.data());
+      kernels::exp(nodes.log_volumes.data(), widths.size(), -std::log(scale_), widths.data());
     }
     const Matrix positions = project(nodes.points, 0, directions_.cols());
     std::vector<Slice> slices(positions.cols());
     for_blocks(positions.cols(), 1024 / positions.rows() + 1, [&](Index begin, Index size) {
       for (Index s = begin; s < begin + size; ++s)
-        slices[s] = sort_into_cells(positions.col(s), reach);
+        slices[s] = sort_into_cells(positions.col(s), widths);
     });
     return slices;
   }

@@ -31,7 +31,12 @@ const ParameterSummary& PosteriorFit::summary_of(std::string_view name) const {
 
 Matrix PosteriorFit::approximate_draws(Index count, std::uint64_t seed) const {
   check_draws(*this, count);
-  return constrain_rows(source->posterior.model(), distribution->draws(count, seed));
+  const Model& model = source->posterior.model();
+  Matrix points = distribution->draws(count, seed);
+  for (Index i = 0; source->is_on_user_scale && i < count; ++i) {
+    points.row(i) = model.unconstrain(points.row(i).transpose()).point;
+  }
+  return constrain_rows(model, points);
 }
 
 Matrix PosteriorFit::draws(Index count, std::uint64_t seed) const {
@@ -44,7 +49,7 @@ Matrix PosteriorFit::draws(Index count, std::uint64_t seed) const {
   WeightedDraws more;
   with_threads(source->threads, [&] {
     Evaluator evaluator(model);
-    more = assess_with_modes(evaluator, Approximation(distribution), source->modes,
+    more = assess_with_modes(evaluator, source->view_of(distribution), source->modes,
                              {.effective_draws = count}, seed)
                .weighted_draws;
   });

@@ -12,7 +12,7 @@ PosteriorFit report_fit(Fit found, PosteriorFit::Source source, Evaluator& evalu
     return budget.exhausted();
   };
   const bool has_gap = found.status != Status::failed && found.status != Status::no_finite_optimum;
-  Assessment assessment = has_gap ? assess_with_modes(evaluator, Approximation(found.distribution),
+  Assessment assessment = has_gap ? assess_with_modes(evaluator, source.view_of(found.distribution),
                                                       source.modes, gap_options, seed, must_stop)
                                   : no_assessment(found.reason);
   PosteriorFit result{std::move(found), std::move(assessment)};
@@ -26,7 +26,8 @@ PosteriorFit report_fit(Fit found, PosteriorFit::Source source, Evaluator& evalu
 
   const Model& model = evaluator.model();
   result.names = model.names();
-  if (model.parameters() != nullptr) result.parameters = *model.parameters();
+  if (model.parameters() != nullptr && !source.is_on_user_scale)
+    result.parameters = *model.parameters();
   result.evaluations = evaluator.evaluations();
   result.gradient_evaluations = evaluator.gradient_evaluations();
   result.rejections = evaluator.rejections();

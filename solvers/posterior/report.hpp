@@ -5,6 +5,7 @@
 
 #include "divfit/posterior/posterior_fit.hpp"
 #include "divfit/targets/posterior.hpp"
+#include "lib/elbo/approximation.hpp"
 #include "lib/elbo/mode.hpp"
 #include "lib/targets/evaluator.hpp"
 #include "solvers/minimiser/budget.hpp"
@@ -15,6 +16,12 @@ struct PosteriorFit::Source {
   Posterior posterior;
   std::vector<Mode> modes;
   int threads = 0;
+  // Whether q is a distribution of the parameters' own values, as a bounded family is.
+  bool is_on_user_scale = false;
+
+  Approximation view_of(const Distribution& q) const {
+    return {q, is_on_user_scale ? &posterior.model() : nullptr};
+  }
 };
 
 // Assesses `found.distribution` on fresh draws, unless the fit failed or has no optimum, and adds

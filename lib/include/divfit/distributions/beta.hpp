@@ -19,6 +19,7 @@ class Beta final : public Univariate {
   double expectation() const override { return alpha_ / (alpha_ + beta_); }
   double variance() const override;
   Estimate entropy() const override;
+  void write_log_densities(const MatrixView& points, VectorOut out) const override;
   Matrix draw(Index count, Random& random) const override;
 
  private:

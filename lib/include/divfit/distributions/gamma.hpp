@@ -19,6 +19,7 @@ class Gamma final : public Univariate {
   double expectation() const override { return shape_ / rate_; }
   double variance() const override { return shape_ / rate_ / rate_; }
   Estimate entropy() const override;
+  void write_log_densities(const MatrixView& points, VectorOut out) const override;
   Matrix draw(Index count, Random& random) const override;
 
  private:

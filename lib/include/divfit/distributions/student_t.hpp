@@ -21,6 +21,7 @@ class StudentT final : public Univariate {
   double expectation() const override;
   double variance() const override;
   Estimate entropy() const override;
+  void write_log_densities(const MatrixView& points, VectorOut out) const override;
   Matrix draw(Index count, Random& random) const override;
 
  private:

@@ -1,0 +1,105 @@
+#include "solvers/posterior/normalised.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "divfit/distributions/gaussian.hpp"
+#include "divfit/distributions/mixture.hpp"
+#include "divfit/families/gaussian_family.hpp"
+#include "divfit/families/mixture_family.hpp"
+#include "divfit/fit/fit.hpp"
+#include "lib/kernels/elementwise.hpp"
+
+namespace divfit {
+namespace {
+
+// A mixture fitted to the draws, with a wide Gaussian beside it for the tails.
+AnyDistribution guide_for(const Samples& draws, std::uint64_t seed) {
+  const Index dimension = draws.dimension();
+  const Index k = dimension <= 2 ? 4 : dimension <= 20 ? 3 : 1;
+  const Gaussian whole = fit(draws, GaussianFamily{}).distribution.as<Gaussian>();
+  const double widening = 1 + 2 / std::sqrt(dimension);
+  return Mixture({0.5, 0.5},
+                 {fit(draws, MixtureFamily(GaussianFamily{}, {.k = k}), ForwardKl{}, {.seed = seed})
+                      .distribution,
+                  Gaussian::from_cholesky(whole.mean(), widening * whole.cholesky_factor())});
+}
+
+Samples draws_on_scale(const Model& model, const WeightedDraws& draws, bool is_on_user_scale) {
+  return {is_on_user_scale ? constrain_rows(model, draws.points).leftCols(model.dimension())
+                           : draws.points,
+          draws.weights};
+}
+
+}  // namespace
+
+NormalisedPosterior::NormalisedPosterior(Evaluator& evaluator, const Assessment& pilot,
+                                         bool is_on_user_scale, std::uint64_t seed)
+    : evaluator_(evaluator),
+      is_on_user_scale_(is_on_user_scale),
+      log_evidence_(pilot.log_evidence.value),
+      points_(draws_on_scale(evaluator.model(), pilot.weighted_draws, is_on_user_scale)),
+      guide_(guide_for(points_, seed)),
+      bounds_(guide_->bounds()) {
+  if (dimension() == 1)
+    chart_line(draws_on_scale(evaluator.model(), pilot.weighted_draws, false), seed);
+  if (dimension() <= 2) refine_by_quadrature();
+}
+
+// One parameter's transform is monotone, so it carries landmarks and bounds to the user's scale.
+void NormalisedPosterior::chart_line(const Samples& unconstrained, std::uint64_t seed) {
+  line_marks_ = (is_on_user_scale_ ? guide_for(unconstrained, seed) : guide_)->landmarks(0);
+  if (!is_on_user_scale_) return;
+  const auto constrained = [&](double x) {
+    return evaluator_.model().constrain(Vector::Constant(1, x))[0];
+  };
+  const auto end = [&](double side) {
+    try {
+      const double value = constrained(side * 1e300);
+      return std::abs(value) < 1e299 ? value : std::copysign(infinity, value);
+    } catch (const std::exception&) {
+      return side * infinity;
+    }
+  };
+  const auto [lower, upper] = std::minmax({end(-1), end(1)});
+  bounds_ = {Vector::Constant(1, lower), Vector::Constant(1, upper)};
+  std::ranges::transform(line_marks_, line_marks_.begin(), constrained);
+  line_marks_.insert(line_marks_.end(), {lower, upper});
+  std::erase_if(line_marks_, [](double mark) { return !std::isfinite(mark); });
+  std::ranges::sort(line_marks_);
+  line_marks_.erase(std::unique(line_marks_.begin(), line_marks_.end()), line_marks_.end());
+}
+
+void NormalisedPosterior::refine_by_quadrature() {
+  Nodes nodes = cover({this}, dimension() == 1 ? 4 : 1, 0);
+  Vector masses = log_densities(nodes.points) + nodes.log_volumes;
+  log_evidence_ += std::log(kernels::exp(masses.data(), masses.size(), 0, masses.data()));
+  points_ = Samples(std::move(nodes.points), std::move(masses));
+}
+
+std::vector<double> NormalisedPosterior::landmarks(Index coordinate) const {
+  return dimension() == 1 ? line_marks_ : guide_->landmarks(coordinate);
+}
+
+void NormalisedPosterior::write_log_densities(const MatrixView& points, VectorOut out) const {
+  const Model& model = evaluator_.model();
+  std::unique_lock lock(model_mutex_, std::defer_lock);
+  if (!model.thread_safe()) lock.lock();
+  for (Index i = 0; i < points.rows(); ++i) {
+    Unconstrained at{points.row(i), 0};
+    try {
+      if (is_on_user_scale_) at = model.unconstrain(at.point);
+      out[i] = evaluator_.log_density(at.point) - at.log_jacobian - log_evidence_;
+    } catch (const std::exception&) {
+      out[i] = -infinity;  // outside a constraint
+    }
+    if (std::isfinite(out[i])) continue;
+    // Overflow far beyond all the mass is no sign that the support ends there.
+    const double x = points(i, 0);
+    const bool is_overflow = dimension() == 1 && x > bounds_.lower[0] && x < bounds_.upper[0] &&
+                             (x < line_marks_.front() || x > line_marks_.back());
+    out[i] = is_overflow ? -1e100 : -infinity;
+  }
+}
+
+}  // namespace divfit
