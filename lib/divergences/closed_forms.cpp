@@ -77,8 +77,10 @@ std::optional<double> same_family(const Beta& p, const Beta& q, double order) {
 }
 
 std::optional<double> same_family(const Poisson& p, const Poisson& q, double order) {
-  return LogForm(order).sum_over_masses(Vector::Constant(1, p.rate()),
-                                        Vector::Constant(1, q.rate()));
+  // It is one term in the rates, which are scaled down exactly to pass for masses.
+  const double unit = std::ldexp(2, std::ilogb(std::max({p.rate(), q.rate(), 0.5})));
+  return unit * LogForm(order).sum_over_masses(Vector::Constant(1, p.rate() / unit),
+                                               Vector::Constant(1, q.rate() / unit));
 }
 
 std::optional<double> same_family(const Binomial& p, const Binomial& q, double order) {

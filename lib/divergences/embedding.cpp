@@ -43,13 +43,18 @@ double block_sum(const Cloud& x, Index row, Index rows, const Cloud& y, Index co
 
 double cloud_product(const Cloud& x, const Cloud& y, const Mmd& kernel) {
   if (x.weights.size() < y.weights.size()) return cloud_product(y, x, kernel);
-  return sum_blocks(x.weights.size(), kernels::distance_rows(x.points.cols()),
-                    [&](Index begin, Index size) {
-                      if (&x != &y)
-                        return block_sum(x, begin, size, y, 0, y.weights.size(), kernel);
-                      return block_sum(x, begin, size, x, begin, size, kernel) +
-                             2 * block_sum(x, begin, size, x, 0, begin, kernel);
-                    });
+  const Index rows = kernels::distance_rows(x.points.cols());
+  const auto strip = [&](Index begin) {
+    const Index size = std::min(rows, x.weights.size() - begin);
+    if (&x != &y) return block_sum(x, begin, size, y, 0, y.weights.size(), kernel);
+    return block_sum(x, begin, size, x, begin, size, kernel) +
+           2 * block_sum(x, begin, size, x, 0, begin, kernel);
+  };
+  // Strips of a triangle are taken from both ends, so that every task is the same size.
+  const Index last = (x.weights.size() - 1) / rows;
+  return sum_blocks(last / 2 + 1, 1, [&](Index index, Index /*size*/) {
+    return strip(index * rows) + (2 * index < last ? strip((last - index) * rows) : 0);
+  });
 }
 
 // The mean of k − 1 between points and N(mean, covariance), given the points less the mean. The

@@ -9,6 +9,7 @@
 #include "lib/core/parallel.hpp"
 #include "lib/divergences/covariance_factor.hpp"
 #include "lib/divergences/estimates.hpp"
+#include "lib/numerics/large_arrays.hpp"
 #include "lib/numerics/linear_algebra.hpp"
 #include "lib/numerics/root_trace.hpp"
 
@@ -66,7 +67,7 @@ Matrix cross_product(const Matrix& a, const Matrix& b) {
   if (a.rows() != b.cols() || !a.isLowerTriangular(0) || !b.isLowerTriangular(0))
     return multiply_at_b(a, b);
   const Index size = a.rows();
-  Matrix cross(size, size);
+  Matrix cross = large_array(size, size);
   for_blocks(size, 256, [&](Index column, Index columns) {
     cross.middleCols(column, columns).setZero();
     for_blocks(size, 256, [&](Index row, Index rows) {
@@ -95,7 +96,8 @@ Estimate factor_distance(Matrix a, Matrix b) {
 
   Estimate squared = closed_form(0);
   if (b.cols() > small_rank) {
-    Matrix gram = Matrix::Zero(b.cols(), b.cols());
+    Matrix gram = large_array(b.cols(), b.cols());
+    gram.setZero();
     add_lower_square(cross_product(b, a), 1, gram);
     const RootTrace shared = root_trace(std::move(gram));
     const double traces = a.squaredNorm() + b.squaredNorm();
@@ -149,9 +151,14 @@ Estimate frechet(const VectorView& mean_p, const MatrixView& covariance_p, const
   require_finite("frechet: mean_q", mean_q);
   Estimate covariance_share;
   with_threads(options.threads, [&] {
-    Matrix a = covariance_factor("frechet: covariance_p", covariance_p, mean_p.size());
-    Matrix b = covariance_factor("frechet: covariance_q", covariance_q, mean_p.size());
-    covariance_share = factor_distance(std::move(a), std::move(b));
+    Matrix factors[2];
+    for_blocks(2, mean_p.size() > 64 ? 1 : 2, [&](Index begin, Index size) {
+      if (begin == 0)
+        factors[0] = covariance_factor("frechet: covariance_p", covariance_p, mean_p.size());
+      if (begin + size == 2)
+        factors[1] = covariance_factor("frechet: covariance_q", covariance_q, mean_p.size());
+    });
+    covariance_share = factor_distance(std::move(factors[0]), std::move(factors[1]));
   });
   return with_means(covariance_share, mean_p - mean_q);
 }

@@ -101,9 +101,15 @@ void add_remainder(const Remainder& end, const LineIntegrand& integrand, Estimat
   integrand(x, log_weights, values);
   if (values[3] <= 1e-15 * total.value) return;
   const double rest = extrapolate_tail(&values[1], 0);
-  total.value += rest;
-  total.error +=
-      std::min(rest, std::abs(rest - extrapolate_tail(&values[0], std::log(probe_ratio))));
+  const double doubt = std::abs(rest - extrapolate_tail(&values[0], std::log(probe_ratio)));
+  // A tail that levels off fits no one power law, and one that is negligible may just be uneven.
+  const bool diverges = std::isinf(rest) || (values[3] > 0.999 * values[2] && doubt > rest / 4);
+  if (diverges && values[3] <= 1e-9 * total.value) {
+    total.error += values[3];
+  } else {
+    total.value += diverges ? infinity : rest;
+    total.error += std::min(rest, doubt);
+  }
 }
 
 // Panels in the logarithm of the distance from the anchor, from `inner` to the remainder's start.

@@ -16,7 +16,7 @@ double js_sum(const double* p, const double* q, std::ptrdiff_t count);
 double squared_root_gap_sum(const double* p, const double* q, std::ptrdiff_t count);
 // Σ (p − q)² / q
 double chi_squared_sum(const double* p, const double* q, std::ptrdiff_t count);
-// Σ |p − q|
+// Σ |p − q|, for any numbers
 double absolute_gap_sum(const double* p, const double* q, std::ptrdiff_t count);
 
 // log(p/m) and log(q/m), where m = max(p, q); both are −inf where m is 0.

@@ -13,76 +13,90 @@ HWY_BEFORE_NAMESPACE();
 namespace divfit::HWY_NAMESPACE {
 namespace {
 
-// Every term scales with its masses, and this factor lifts subnormal masses into the normal range.
-constexpr double lift = 0x1p200;
+// Every term scales with its masses. This factor lifts subnormal masses into the normal range, and
+// leaves room for the product of two. A zero becomes `vanishing`, far below any lifted mass.
+constexpr double lift = 0x1p511;
+constexpr double vanishing = 0x1p-700;
 
-HWY_INLINE Pack lifted_kl(Pack p, Pack q) { return kl_term(p, q, hn::Sub(p, q)); }
-HWY_INLINE Pack lifted_js(Pack p, Pack q) { return js_term(p, q, hn::Sub(p, q)); }
-HWY_INLINE Pack absolute_gap(Pack p, Pack q) { return hn::Abs(hn::Sub(p, q)); }
+HWY_INLINE Pack lifted(Pack masses) { return hn::MulAdd(masses, splat(lift), splat(vanishing)); }
+
+// +inf where `mass` is 0 but p and q are not both, and 0 elsewhere.
+HWY_INLINE Pack infinite_if_unmatched(Pack p, Pack q, Pack mass) {
+  return hn::IfThenElseZero(hn::And(hn::Eq(mass, splat(0)), hn::Ne(p, q)),
+                            splat(std::numeric_limits<double>::infinity()));
+}
+
+HWY_INLINE Pack lifted_kl(Pack p, Pack q) {
+  return hn::Add(LogRatio(lifted(p), lifted(q)).kl_term(lifted(p), lifted(q)),
+                 infinite_if_unmatched(p, q, q));
+}
 
 HWY_INLINE Pack lifted_jeffreys(Pack p, Pack q) {
+  return hn::MulAdd(hn::Sub(lifted(p), lifted(q)), LogRatio(lifted(p), lifted(q)).value(),
+                    infinite_if_unmatched(p, q, hn::Min(p, q)));
+}
+
+HWY_INLINE Pack lifted_js(Pack p, Pack q) {
+  return js_term(lifted(p), lifted(q), hn::Sub(lifted(p), lifted(q)));
+}
+
+HWY_INLINE Pack lifted_root_gap(Pack p, Pack q) {
+  const Pack gap = hn::Sub(lifted(p), lifted(q));
+  const Pack root = hn::Sqrt(hn::Mul(lifted(p), lifted(q)));
+  return hn::Mul(gap, hn::Div(gap, hn::MulAdd(root, splat(2), hn::Add(lifted(p), lifted(q)))));
+}
+
+HWY_INLINE Pack chi_squared(Pack p, Pack q) {
   const Pack gap = hn::Sub(p, q);
-  const Pack term = hn::IfThenElse(hn::Eq(hn::Min(p, q), splat(0)),
-                                   splat(std::numeric_limits<double>::infinity()),
-                                   hn::Mul(gap, LogRatio(p, q, gap).value()));
-  return hn::IfThenZeroElse(hn::Eq(p, q), term);
+  return hn::IfThenZeroElse(hn::Eq(p, q), hn::Mul(gap, hn::Div(gap, q)));
 }
 
-// (p − q)² / denominator, in an order that does not underflow.
-HWY_INLINE Pack squared_gap_over(Pack p, Pack q, Pack denominator) {
-  const Pack gap = hn::Sub(p, q);
-  return hn::IfThenZeroElse(hn::Eq(p, q), hn::Mul(gap, hn::Div(gap, denominator)));
-}
-
-HWY_INLINE Pack chi_squared(Pack p, Pack q) { return squared_gap_over(p, q, q); }
-
-HWY_INLINE Pack squared_root_gap(Pack p, Pack q) {
-  const Pack roots = hn::Add(hn::Sqrt(p), hn::Sqrt(q));
-  return squared_gap_over(p, q, hn::Mul(roots, roots));
-}
+HWY_INLINE Pack absolute_gap(Pack p, Pack q) { return hn::Abs(hn::Sub(p, q)); }
 
 template <Pack (*term)(Pack, Pack)>
-double sum_terms(const double* p, const double* q, std::ptrdiff_t count, double scale = lift) {
+double sum_terms(const double* p, const double* q, std::ptrdiff_t count) {
   const Doubles d;
-  const auto lanes = static_cast<std::ptrdiff_t>(hn::Lanes(d));
+  constexpr std::ptrdiff_t lanes = hn::MaxLanes(d);
+  constexpr std::ptrdiff_t group = 4 * lanes;
   constexpr std::ptrdiff_t lookahead = 256;
-  const Pack factor = splat(scale);
   Pack sum = splat(0);
   std::ptrdiff_t i = 0;
-  for (; i + lanes <= count; i += lanes) {
+  for (; i + group <= count; i += group) {
     // The terms are long enough to keep the processor from reaching far ahead for memory itself.
-    const std::ptrdiff_t ahead = HWY_MIN(i + lookahead, count - 1);
-    hwy::Prefetch(p + ahead);
-    hwy::Prefetch(q + ahead);
-    sum = hn::Add(sum,
-                  term(hn::Mul(hn::LoadU(d, p + i), factor), hn::Mul(hn::LoadU(d, q + i), factor)));
+    const std::ptrdiff_t ahead = HWY_MIN(i + lookahead, count - group);
+#pragma GCC unroll 4
+    for (std::ptrdiff_t at = 0; at < group; at += lanes) {
+      hwy::Prefetch(p + ahead + at);
+      hwy::Prefetch(q + ahead + at);
+    }
+#pragma GCC unroll 4
+    for (std::ptrdiff_t at = 0; at < group; at += lanes) {
+      sum = hn::Add(sum, term(hn::LoadU(d, p + i + at), hn::LoadU(d, q + i + at)));
+    }
   }
-  if (i < count) {
-    sum = hn::Add(sum, term(hn::Mul(load(p + i, count - i), factor),
-                            hn::Mul(load(q + i, count - i), factor)));
-  }
-  return lane_sum(sum) / scale;
+  for (; i < count; i += lanes)
+    sum = hn::Add(sum, term(load(p + i, count - i), load(q + i, count - i)));
+  return lane_sum(sum);
 }
 
 double sum_kl(const double* p, const double* q, std::ptrdiff_t count) {
-  return sum_terms<lifted_kl>(p, q, count);
+  return sum_terms<lifted_kl>(p, q, count) / lift;
 }
 
 double sum_jeffreys(const double* p, const double* q, std::ptrdiff_t count) {
-  return sum_terms<lifted_jeffreys>(p, q, count);
+  return sum_terms<lifted_jeffreys>(p, q, count) / lift;
 }
 
 double sum_js(const double* p, const double* q, std::ptrdiff_t count) {
-  return sum_terms<lifted_js>(p, q, count);
+  return sum_terms<lifted_js>(p, q, count) / lift;
 }
 
 double sum_squared_root_gaps(const double* p, const double* q, std::ptrdiff_t count) {
-  return sum_terms<squared_root_gap>(p, q, count);
+  return sum_terms<lifted_root_gap>(p, q, count) / lift;
 }
 
-// Not lifted, since its terms may be near the largest double.
 double sum_chi_squared(const double* p, const double* q, std::ptrdiff_t count) {
-  return sum_terms<chi_squared>(p, q, count, 1);
+  return sum_terms<chi_squared>(p, q, count);
 }
 
 double sum_absolute_gaps(const double* p, const double* q, std::ptrdiff_t count) {
@@ -96,8 +110,7 @@ void write_relative_logs(const double* p, const double* q, std::ptrdiff_t count,
   for (std::ptrdiff_t i = 0; i < count; i += hn::Lanes(Doubles{})) {
     const Pack a = hn::Mul(load(p + i, count - i), splat(lift));
     const Pack b = hn::Mul(load(q + i, count - i), splat(lift));
-    const Pack ratio =
-        hn::IfThenElseZero(hn::Gt(hn::Min(a, b), zero), LogRatio(a, b, hn::Sub(a, b)).value());
+    const Pack ratio = hn::IfThenElseZero(hn::Gt(hn::Min(a, b), zero), LogRatio(a, b).value());
     store(hn::IfThenElse(hn::Eq(a, zero), nothing, hn::Min(ratio, zero)), log_p + i, count - i);
     store(hn::IfThenElse(hn::Eq(b, zero), nothing, hn::Min(hn::Neg(ratio), zero)), log_q + i,
           count - i);

@@ -83,7 +83,7 @@ HWY_INLINE Term jensen_shannon(const Pair& pair) {
   const Pack slope = hn::IfThenElse(
       pair.p_larger, hn::MulAdd(pair.ratio.value, larger_over_middle, pair.weighted_gap()),
       larger_over_middle);
-  return {hn::Mul(pair.larger, js_term(one, pair.ratio.value, difference)),
+  return {hn::Mul(pair.larger, js_term(one, hn::Max(pair.ratio.value, splat(1e-200)), difference)),
           hn::Mul(pair.larger, hn::Mul(slope, splat(0.5)))};
 }
 

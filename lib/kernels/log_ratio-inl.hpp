@@ -6,6 +6,7 @@
 #define DIVFIT_LOG_RATIO_INL
 #endif
 
+#include <bit>
 #include <cstdint>
 #include <numbers>
 
@@ -14,64 +15,88 @@
 HWY_BEFORE_NAMESPACE();
 namespace divfit::HWY_NAMESPACE {
 
-// first + x·(second + x·(…))
-template <class V, class... Rest>
-HWY_INLINE V polynomial(V x, double first, Rest... rest) {
-  const V constant = hn::Set(hn::DFromV<V>{}, static_cast<hn::TFromV<V>>(first));
-  if constexpr (sizeof...(rest) == 0) {
-    return constant;
+template <std::size_t first, std::size_t count, class V, std::size_t size>
+HWY_INLINE V polynomial_part(const V* powers, const double (&coefficients)[size]) {
+  if constexpr (count == 1) {
+    return hn::Set(hn::DFromV<V>{}, static_cast<hn::TFromV<V>>(coefficients[first]));
   } else {
-    return hn::MulAdd(polynomial(x, rest...), x, constant);
+    constexpr std::size_t low = std::bit_floor(count - 1);
+    return hn::MulAdd(polynomial_part<first + low, count - low>(powers, coefficients),
+                      powers[std::countr_zero(low)],
+                      polynomial_part<first, low>(powers, coefficients));
   }
 }
 
-// log(p/q) = k log 2 + 2 atanh(s), where s = (p − 2ᵏq) / (p + 2ᵏq) and k makes |s| at most 0.2.
-// This takes one division, and the difference is exact. p and q must be normal numbers.
-struct LogRatio {
-  hn::Mask<Doubles> close;  // k = 0
-  Pack s;
-  Pack leading;    // k log 2 + 2s
-  Pack remainder;  // 2 atanh(s) − 2s
+// Σ coefficients[i] xⁱ by Estrin's scheme, whose short chain of dependent steps keeps the processor
+// busier than Horner's.
+template <class V, class... Coefficients>
+HWY_INLINE V polynomial(V x, Coefficients... coefficients) {
+  const V square = hn::Mul(x, x);
+  const V fourth = hn::Mul(square, square);
+  const V powers[] = {x, square, fourth, hn::Mul(fourth, fourth)};
+  const double listed[] = {coefficients...};
+  return polynomial_part<0, sizeof...(coefficients)>(powers, listed);
+}
 
-  // `difference` is p − q, which the caller may know better than p and q themselves.
+// log(p/q) = k log 2 + 2 atanh(s), where s = (p − 2ᵏq) / (p + 2ᵏq) and k makes |s| at most 0.2.
+// This takes one division, and the difference is exact. p and q must be positive, normal numbers.
+struct LogRatio {
+  Pack k;
+  Pack scaled;  // 2ᵏq
+  Pack excess;  // p − 2ᵏq
+  Pack s;
+
+  HWY_INLINE LogRatio(Pack p, Pack q) {
+    reduce(p, q);
+    s = hn::Div(excess, hn::Add(p, scaled));
+  }
+
+  // For a caller that knows p − q better than p and q themselves.
   HWY_INLINE LogRatio(Pack p, Pack q, Pack difference) {
+    reduce(p, q);
+    excess = hn::IfThenElse(hn::Eq(k, splat(0)), difference, excess);
+    s = hn::Div(excess, hn::Add(p, scaled));
+  }
+
+  HWY_INLINE Pack value() const { return hn::Add(less_leading(), hn::Add(s, s)); }
+
+  // p log(p/q) − p + q, which is never negative. Nothing cancels when k is 0.
+  HWY_INLINE Pack kl_term(Pack p, Pack q) const {
+    return hn::MulAdd(p, less_leading(), hn::MulAdd(excess, s, hn::Sub(q, scaled)));
+  }
+
+ private:
+  HWY_INLINE void reduce(Pack p, Pack q) {
     const hn::RebindToUnsigned<Doubles> bits;
     // Subtracting bit patterns gives log₂(p/q) to within 0.09, in units of 2⁵².
     const auto gap = hn::Sub(hn::BitCast(bits, p), hn::BitCast(bits, q));
     const auto shift = hn::And(hn::Add(gap, hn::Set(bits, std::uint64_t{1} << 51)),
                                hn::Set(bits, ~std::uint64_t{0} << 52));
-    const Pack scaled = hn::BitCast(Doubles{}, hn::Add(hn::BitCast(bits, q), shift));
+    scaled = hn::BitCast(Doubles{}, hn::Add(hn::BitCast(bits, q), shift));
+    excess = hn::Sub(p, scaled);
     // k + 2048 lands in the last digits of 2⁵², which converts it without a 64-bit conversion.
     const auto biased = hn::Xor(hn::ShiftRight<52>(shift), hn::BitCast(bits, splat(0x1p52 + 2048)));
-    const Pack k = hn::Sub(hn::BitCast(Doubles{}, biased), splat(0x1p52 + 2048));
-    close = hn::Eq(k, splat(0));
-    s = hn::Div(hn::IfThenElse(close, difference, hn::Sub(p, scaled)), hn::Add(p, scaled));
-    leading = hn::MulAdd(k, splat(std::numbers::ln2), hn::Add(s, s));
-    const Pack square = hn::Mul(s, s);
-    remainder =
-        hn::Mul(hn::Mul(s, square), polynomial(square, 2. / 3, 2. / 5, 2. / 7, 2. / 9, 2. / 11,
-                                               2. / 13, 2. / 15, 2. / 17, 2. / 19, 2. / 21));
+    k = hn::Sub(hn::BitCast(Doubles{}, biased), splat(0x1p52 + 2048));
   }
 
-  HWY_INLINE Pack value() const { return hn::Add(leading, remainder); }
+  // log(p/q) − 2s
+  HWY_INLINE Pack less_leading() const {
+    const Pack square = hn::Mul(s, s);
+    // 2/3 + 2s²/5 + 2s⁴/7 + …, interpolated at the Chebyshev points of [0, 0.0402]: off by 4e-13.
+    const Pack series =
+        polynomial(square, 0.6666666666663599, 0.40000000054830004, 0.285714127056488,
+                   0.22223897014094715, 0.18102283732405644, 0.17105666121819157);
+    return hn::MulAdd(hn::Mul(s, square), series, hn::Mul(k, splat(std::numbers::ln2)));
+  }
 };
-
-// p log(p/q) − p + q, which is never negative. p and q must be normal numbers or 0.
-HWY_INLINE Pack kl_term(Pack p, Pack q, Pack difference) {
-  const LogRatio ratio(p, q, difference);
-  const Pack leading = hn::IfThenElse(ratio.close, hn::Mul(difference, ratio.s),
-                                      hn::MulSub(p, ratio.leading, difference));
-  const Pack term =
-      hn::IfThenElse(hn::Eq(q, splat(0)), splat(std::numeric_limits<double>::infinity()),
-                     hn::MulAdd(p, ratio.remainder, leading));
-  return hn::IfThenElse(hn::Eq(p, splat(0)), q, term);
-}
 
 // ½ KL(p‖m) + ½ KL(q‖m) for one entry, where m = (p + q)/2.
 HWY_INLINE Pack js_term(Pack p, Pack q, Pack difference) {
   const Pack middle = hn::Mul(hn::Add(p, q), splat(0.5));
   const Pack half = hn::Mul(difference, splat(0.5));
-  return hn::Mul(hn::Add(kl_term(p, middle, half), kl_term(q, middle, hn::Neg(half))), splat(0.5));
+  return hn::Mul(hn::Add(LogRatio(p, middle, half).kl_term(p, middle),
+                         LogRatio(q, middle, hn::Neg(half)).kl_term(q, middle)),
+                 splat(0.5));
 }
 
 // eˣ − 1 − x, for |x| ≤ ½.

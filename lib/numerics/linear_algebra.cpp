@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "lib/core/parallel.hpp"
+#include "lib/numerics/large_arrays.hpp"
 
 namespace divfit {
 namespace {
@@ -96,7 +97,7 @@ std::optional<Matrix> pivoted_factor(const MatrixView& matrix) {
 }  // namespace
 
 std::optional<Matrix> cholesky(const MatrixView& matrix) {
-  Matrix lower(matrix.rows(), matrix.cols());
+  Matrix lower = large_array(matrix.rows(), matrix.cols());
   for_blocks(matrix.cols(), 256, [&](Index begin, Index size) {
     lower.middleCols(begin, size) = matrix.middleCols(begin, size);
   });

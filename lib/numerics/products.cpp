@@ -5,6 +5,7 @@
 #include "lib/core/parallel.hpp"
 #include "lib/kernels/distances.hpp"
 #include "lib/kernels/product.hpp"
+#include "lib/numerics/large_arrays.hpp"
 #include "lib/numerics/linear_algebra.hpp"
 #include "lib/numerics/operands.hpp"
 
@@ -57,7 +58,7 @@ void run_product(const kernels::Operand& a, const kernels::Operand& b, Index dep
 }
 
 Matrix new_product(const kernels::Operand& a, const kernels::Operand& b, Index depth) {
-  Matrix out(a.count, b.count);
+  Matrix out = large_array(a.count, b.count);
   run_product(a, b, depth, 1, false, out);
   return out;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <boost/math/tools/toms748_solve.hpp>
 #include <cmath>
 #include <numeric>
 
@@ -13,6 +14,8 @@
 #include "lib/divergences/estimates.hpp"
 #include "lib/divergences/line_integral.hpp"
 #include "lib/kernels/elementwise.hpp"
+#include "lib/kernels/f_sums.hpp"
+#include "lib/numerics/large_arrays.hpp"
 
 namespace divfit {
 namespace {
@@ -57,12 +60,44 @@ void match_quantiles(const SortedAtoms& p, const SortedAtoms& q, Move move) {
 
 SortedAtoms atoms_in_order(const Distribution& distribution) {
   if (const auto* samples = dynamic_cast<const Samples*>(&distribution)) {
-    return sort_atoms(samples->points(),
+    auto values = large_array<Vector>(samples->size());
+    std::copy_n(samples->points().data(), values.size(), values.data());
+    return sort_atoms(std::move(values),
                       samples->weights().head(samples->is_weighted() ? samples->size() : 0));
   }
   Atoms atoms = distribution.atoms();
   return {atoms.points, std::move(atoms.masses)};
 }
+
+// A continuous distribution's quantiles. A mixture has no formula for them, so each is a root of
+// its CDF between two landmarks.
+class Quantiles {
+ public:
+  explicit Quantiles(const Distribution& distribution) : distribution_(distribution) {
+    if (parts_of(distribution).size() == 1) return;
+    marks_ = distribution.landmarks(0);
+    for (const double mark : marks_) levels_.push_back(distribution.cdf(mark));
+  }
+
+  double operator()(double level) const {
+    const std::size_t above = std::ranges::lower_bound(levels_, level) - levels_.begin();
+    if (above == 0 || above == levels_.size() || levels_[above - 1] >= level ||
+        levels_[above] <= level)
+      return distribution_.quantile(level);
+    const double width = 1e-13 * (marks_[above] - marks_[above - 1]);
+    std::uintmax_t steps = 100;
+    const auto [low, high] = boost::math::tools::toms748_solve(
+        [&](double x) { return distribution_.cdf(x) - level; }, marks_[above - 1], marks_[above],
+        levels_[above - 1] - level, levels_[above] - level,
+        [&](double a, double b) { return b - a <= width + 5e-16 * std::abs(a); }, steps);
+    return std::midpoint(low, high);
+  }
+
+ private:
+  const Distribution& distribution_;
+  std::vector<double> marks_;
+  std::vector<double> levels_;
+};
 
 // A length that keeps powers of distances in range.
 double typical_length(const Distribution& p, const Distribution& q) {
@@ -82,8 +117,9 @@ Estimate atoms_to_density(const Distribution& discrete, const Distribution& dens
   Vector ends(count);
   std::partial_sum(atoms.masses.begin(), atoms.masses.end(), ends.begin());
   const double total = ends[count - 1];
+  const Quantiles quantile(density);
   for_blocks(count, 256, [&](Index begin, Index size) {
-    for (double& end : ends.segment(begin, size)) end = density.quantile(end / total);
+    for (double& end : ends.segment(begin, size)) end = quantile(end / total);
   });
   ends[count - 1] = infinity;
 
@@ -138,7 +174,9 @@ Estimate density_to_density(const Distribution& p, const Distribution& q, double
   }
   std::ranges::sort(line.marks);
   const double length = typical_length(p, q);
-  const auto gap = [&](double level) { return (p.quantile(level) - q.quantile(level)) / length; };
+  const Quantiles p_quantile(p);
+  const Quantiles q_quantile(q);
+  const auto gap = [&](double level) { return (p_quantile(level) - q_quantile(level)) / length; };
   if (std::fmod(order, 2) != 0) mark_crossings(line, gap);
   const auto integrand = [&](const VectorView& levels, const VectorView& log_weights,
                              VectorOut values) {
@@ -177,6 +215,14 @@ SortedAtoms sort_atoms(Vector values, const VectorView& masses) {
 }
 
 double line_wasserstein(const SortedAtoms& p, const SortedAtoms& q, double order) {
+  const Index count = p.values.size();
+  if (order == 1 && count == q.values.size() && p.masses.size() + q.masses.size() == 0) {
+    return sum_blocks(count, 65536,
+                      [&](Index begin, Index size) {
+                        return kernels::absolute_gap_sum(&p.values[begin], &q.values[begin], size);
+                      }) /
+           count;
+  }
   // Powers are taken of distances relative to the longest, so that they stay in range.
   double longest = order == 1 ? 1 : 0;
   if (order != 1)

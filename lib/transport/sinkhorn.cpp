@@ -6,7 +6,10 @@
 
 #include "lib/core/checks.hpp"
 #include "lib/core/parallel.hpp"
+#include "lib/kernels/elementwise.hpp"
 #include "lib/kernels/pricing.hpp"
+#include "lib/numerics/large_arrays.hpp"
+#include "lib/numerics/linear_algebra.hpp"
 #include "lib/transport/problem.hpp"
 
 namespace divfit {
@@ -23,16 +26,18 @@ class SinkhornSolver {
 
   struct Sweep {
     double margin_error = 0;  // of this side, before the sweep
-    double cost = 0;          // after it, if it was not over-relaxed
+    double cost = 0;          // after it, if it was not over-relaxed and no plan was stored
   };
 
   // Moves one side's prices to where its margin is right, and `overshoot` times as far again.
   Sweep sweep(Side side, double epsilon, double overshoot) {
-    const Vector offers = prices_[opposite(side)] + epsilon * log_masses_[opposite(side)];
     std::vector<kernels::SoftMinimum> minima(problem_.count(side));
-    problem_.for_each_line(side, [&](Index member, const double* costs) {
-      minima[member] = kernels::soft_minimum(costs, offers.data(), offers.size(), epsilon);
-    });
+    if (!read_stored_plan(side, epsilon, minima)) {
+      const Vector offers = offers_of(opposite(side), epsilon);
+      problem_.for_each_line(side, [&](Index member, const double* costs) {
+        minima[member] = kernels::soft_minimum(costs, offers.data(), offers.size(), epsilon);
+      });
+    }
     Sweep result;
     for (Index i = 0; i < problem_.count(side); ++i) {
       const double mass = problem_.masses(side)[i];
@@ -52,8 +57,48 @@ class SinkhornSolver {
 
   const Vector& prices(Side side) const { return prices_[side]; }
 
+  // While prices stay near their present values, a sweep is then one product with the plan.
+  void store_plan(double epsilon) {
+    if (problem_.count(sources) * problem_.count(targets) > Index{1} << 25) return;
+    if (plan_.size() == 0) plan_ = large_array(problem_.count(sources), problem_.count(targets));
+    anchors_ = prices_;
+    const Vector rows = offers_of(sources, epsilon);
+    const Vector columns = offers_of(targets, epsilon);
+    problem_.for_each_line(targets, [&](Index j, const double* costs) {
+      plan_.col(j) =
+          ((rows - Eigen::Map<const Vector>(costs, rows.size())).array() + columns[j]) / epsilon;
+      // Entries this small matter to no sum, and their products would be slow subnormals.
+      plan_.col(j) = (plan_.col(j).array() < -500).select(-infinity, plan_.col(j));
+      kernels::exp(plan_.col(j).data(), rows.size(), 0, plan_.col(j).data());
+    });
+    is_stored_ = true;
+  }
+  bool has_stored_plan() const { return is_stored_; }
+  void drop_stored_plan() { is_stored_ = false; }
+
  private:
+  Vector offers_of(Side side, double epsilon) const {
+    return prices_[side] + epsilon * log_masses_[side];
+  }
+
+  // Returns false, and drops the plan, if prices have moved too far for it.
+  bool read_stored_plan(Side side, double epsilon, std::vector<kernels::SoftMinimum>& minima) {
+    if (!is_stored_) return false;
+    Vector gains = (prices_[opposite(side)] - anchors_[opposite(side)]) / epsilon;
+    is_stored_ = gains.lpNorm<Eigen::Infinity>() < 100;
+    kernels::exp(gains.data(), gains.size(), 0, gains.data());
+    Vector sums = side == sources ? multiply(plan_, gains) : multiply_at_b(plan_, gains);
+    is_stored_ = is_stored_ && (sums.array() > 1e-140 || problem_.masses(side).array() == 0).all();
+    kernels::log(sums.data(), sums.size(), sums.data());
+    for (Index i = 0; i < sums.size(); ++i)
+      minima[i].value = anchors_[side][i] - epsilon * (sums[i] - log_masses_[side][i]);
+    return is_stored_;
+  }
+
   const TransportProblem& problem_;
+  Matrix plan_;
+  std::array<Vector, 2> anchors_;  // the prices at which the plan was stored
+  bool is_stored_ = false;
   std::array<Vector, 2> prices_;
   std::array<Vector, 2> log_masses_;
 };
@@ -94,6 +139,7 @@ SinkhornPlan solve_entropic(const TransportProblem& problem, double epsilon,
     const double error = solver.sweep(targets, epsilon, overshoot).margin_error +
                          solver.sweep(sources, epsilon, overshoot).margin_error;
     if (error <= options.tolerance / 2) break;
+    if (step % period == 1 && !solver.has_stored_plan()) solver.store_plan(epsilon);
     if (step % period != 0) continue;
     // Young's rule for over-relaxation, from the rate of convergence seen so far.
     const double rate = std::pow(error / std::exchange(earlier_error, error), 1.0 / period);
@@ -105,6 +151,7 @@ SinkhornPlan solve_entropic(const TransportProblem& problem, double epsilon,
 
   // The plan has the sources' margin exactly, and the second sweep only measures the targets'.
   ++plan.iterations;
+  solver.drop_stored_plan();
   plan.cost = solver.sweep(sources, epsilon, 0).cost;
   plan.source_prices = solver.prices(sources);
   plan.target_prices = solver.prices(targets);
