@@ -17,3 +17,8 @@ foreach(folder IN LISTS folders)
   include(${folder}/suite.cmake OPTIONAL)
   gtest_discover_tests(${suite} DISCOVERY_MODE PRE_TEST)
 endforeach()
+
+add_subdirectory(docs)
+if(TARGET divfit::mpi)
+  add_subdirectory(mpi)
+endif()

@@ -9,7 +9,9 @@
 #include "divfit/divergences/wasserstein.hpp"
 #include "divfit/families/categorical_family.hpp"
 #include "divfit/families/mixture_family.hpp"
+#include "divfit/shards/sharded_samples.hpp"
 #include "lib/core/checks.hpp"
+#include "solvers/families/members.hpp"
 #include "solvers/objectives/likelihood.hpp"
 
 namespace divfit {
@@ -25,9 +27,8 @@ bool is_free_table(const Family& family) {
   return is_a<CategoricalFamily>(mixture ? mixture->component() : family);
 }
 
-Samples rows_of_data(const Distribution& data) {
-  if (const auto* samples = dynamic_cast<const Samples*>(&data)) return *samples;
-  Atoms atoms = data.atoms();
+Samples atoms_as_samples(const Distribution& table) {
+  Atoms atoms = table.atoms();
   return {std::move(atoms.points), std::move(atoms.masses)};
 }
 
@@ -36,21 +37,28 @@ Samples rows_of_data(const Distribution& data) {
 Pairing::Pairing(const Distribution& target, const Divergence& divergence, Kind kind,
                  const std::string& name)
     : given_(target), asked_(divergence) {
-  if (const auto* mmd = dynamic_cast<const Mmd*>(&divergence)) resolved_ = mmd->resolved(target);
-  const auto* samples = dynamic_cast<const Samples*>(&target);
-  if (samples && kind == Kind::discrete && target.dimension() == 1)
-    converted_ = samples->to_table();
+  const auto* shards = dynamic_cast<const ShardedSamples*>(&target);
+  const bool is_sampled = target.kind() == Kind::sampled;
+  if (is_sampled && kind == Kind::discrete && target.dimension() == 1) {
+    converted_ = shards ? shards->to_table() : as_table(target);
+  } else if (shards && !is_a<ForwardKl>(divergence)) {
+    reject("{} needs every row in one place, and these samples are sharded: use forward-kl",
+           divergence.name());
+  }
+  if (const auto* mmd = dynamic_cast<const Mmd*>(&divergence))
+    resolved_ = mmd->resolved(this->target());
   if (!is_a<FDivergence>(divergence) || this->target().kind() == kind || kind == Kind::sampled)
     return;
 
-  if (kind == Kind::continuous && is_a<ForwardKl>(divergence) && (samples || is_a<Table>(target))) {
-    converted_ = rows_of_data(target);
-  } else if (samples && kind == Kind::continuous) {
+  if (kind == Kind::continuous && is_a<ForwardKl>(divergence) &&
+      (is_sampled || is_a<Table>(target))) {
+    if (!is_sampled) converted_ = atoms_as_samples(target);
+  } else if (is_sampled && kind == Kind::continuous) {
     reject(
         "{} needs the target's density, and samples have none: smooth them with a kernel density "
         "first, or use forward-kl, wasserstein or mmd",
         divergence.name());
-  } else if (!samples) {
+  } else if (!is_sampled) {
     reject(
         "{} is the same for every member, since the {} is {} and {} is not: use wasserstein or "
         "mmd, or a {} family",
@@ -92,23 +100,29 @@ void Pairing::require_fit(const Family& family) const {
   }
 }
 
-bool Pairing::is_likelihood() const { return is_a<ForwardKl>(asked_) && is_a<Samples>(target()); }
+bool Pairing::is_likelihood() const {
+  return is_a<ForwardKl>(asked_) && target().kind() == Kind::sampled;
+}
 
 Estimate Pairing::measure(const Distribution& member, std::uint64_t seed) const {
   if (!is_likelihood()) return divfit::measure(target(), member, divergence(), {.seed = seed});
   require_size("each point of the candidate", member.dimension(), given_.dimension());
-  return {mean_negative_log_density(rows_of_data(target()), member), 0,
+  return {mean_negative_log_density(target(), member), 0,
           "cross-entropy, which is KL plus the data's unknown entropy"};
 }
 
 std::optional<double> Pairing::sample_size() const {
   if (const auto* samples = dynamic_cast<const Samples*>(&given_)) return samples->sample_size();
+  if (const auto* shards = dynamic_cast<const ShardedSamples*>(&given_)) return shards->size();
   const auto* table = dynamic_cast<const Table*>(&given_);
   return table ? table->sample_size() : std::nullopt;
 }
 
 double Pairing::cross_entropy(const Distribution& member, const Estimate& value) const {
-  return is_likelihood() ? value.value : mean_negative_log_density(rows_of_data(target()), member);
+  if (is_likelihood()) return value.value;
+  return target().kind() == Kind::sampled
+             ? mean_negative_log_density(target(), member)
+             : mean_negative_log_density(atoms_as_samples(target()), member);
 }
 
 }  // namespace divfit

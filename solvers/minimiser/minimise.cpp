@@ -30,6 +30,7 @@ class Search final : public ceres::IterationCallback {
   void begin_solve() {
     offset_ = cost_at_last_iteration_ = best_.cost;
     is_blocked_ = false;
+    last_asked_.resize(0);
     // Its interpolation underflows when the first step, 1 / |gradient|, is tiny.
     scale_ = std::min(1.0, 1e20 / best_.gradient.lpNorm<Eigen::Infinity>());
   }
@@ -37,7 +38,10 @@ class Search final : public ceres::IterationCallback {
   bool evaluate_for_ceres(const double* point, double* cost, double* gradient) {
     const Eigen::Map<const Vector> at(point, gradient_.size());
     const bool known = at == best_.point;
-    const double value = known ? best_.cost : evaluate(point);
+    double value = known ? best_.cost : evaluate(point);
+    // Ceres also warns when it samples one point twice; a rise ends that line search first.
+    if (last_asked_.size() > 0 && at == last_asked_) value += std::abs(value) + 1 / scale_;
+    last_asked_ = at;
     Eigen::Map<Vector> slope(gradient, gradient ? gradient_.size() : 0);
     if (std::isfinite(value)) {
       *cost = scale_ * (value - offset_);
@@ -137,6 +141,7 @@ class Search final : public ceres::IterationCallback {
   const MinimiseOptions& options_;
   Minimum best_;
   Vector gradient_;
+  Vector last_asked_;
   double offset_ = 0;
   double scale_ = 1;
   double cost_at_last_iteration_ = 0;

@@ -20,11 +20,7 @@ class KernelCost final : public MassCost {
       : mmd_(mmd),
         seed_(seed),
         node_count_(count_nodes(target, mmd, effort)),
-        target_(sketch(target,
-                       target.kind() == Kind::continuous ? node_count_
-                       : effort == Effort::fine          ? 8192
-                                                         : 512,
-                       seed)),
+        target_(target_points(target, effort)),
         scale_(mmd.gamma() ? mmd_scale(target, *mmd.gamma()) : 1) {}
 
   Nodes nodes_for(const Distribution& member) const override {
@@ -57,6 +53,12 @@ class KernelCost final : public MassCost {
   ObjectiveTraits traits() const override { return {.tolerance = 1e-13, .reaches_zero = false}; }
 
  private:
+  Samples target_points(const Distribution& target, Effort effort) const {
+    if (target.kind() == Kind::continuous) return sketch(target, node_count_, seed_);
+    const Index count = effort == Effort::fine ? 8192 : 512;
+    return target.dimension() == 1 ? merged(target, count) : sketch(target, count, seed_);
+  }
+
   // On the line, nodes must lie closer together than the kernel is wide.
   static Index count_nodes(const Distribution& target, const Mmd& mmd, Effort effort) {
     const bool is_fine = effort == Effort::fine;

@@ -1,6 +1,7 @@
 #include "solvers/objectives/likelihood.hpp"
 
 #include "divfit/distributions/uniform.hpp"
+#include "divfit/shards/sharded_samples.hpp"
 #include "lib/core/parallel.hpp"
 #include "solvers/objectives/shares.hpp"
 #include "solvers/objectives/sketch.hpp"
@@ -8,9 +9,23 @@
 namespace divfit {
 namespace {
 
+// The rows that this process holds: all of them, unless they are sharded.
+struct OwnRows {
+  explicit OwnRows(const Distribution& samples)
+      : shards(dynamic_cast<const ShardedSamples*>(&samples)),
+        rows(shards ? shards->own() : dynamic_cast<const Samples&>(samples)) {}
+
+  void average(const VectorOut& means) const {
+    if (shards) shards->average(means);
+  }
+
+  const ShardedSamples* shards;
+  Samples rows;
+};
+
 class Likelihood final : public Objective {
  public:
-  explicit Likelihood(Samples samples) : samples_(std::move(samples)) {}
+  explicit Likelihood(const Distribution& samples) : data_(samples) {}
 
   void recentre(const Distribution& /*anchor*/, const std::vector<Knot>& faces) override {
     faces_ = faces;
@@ -20,17 +35,19 @@ class Likelihood final : public Objective {
     const Components components(member.distribution);
     const Index size = gradient.size();
     // The gradient of the log likelihood, then its value.
-    const Vector sums = sum_blocks(samples_.size(), rows_per_block(samples_.dimension()),
-                                   [&](Index begin, Index count) {
-                                     const auto points = samples_.points().middleRows(begin, count);
-                                     const auto weights = samples_.weights().segment(begin, count);
-                                     const Shares shares(components, points);
-                                     Vector part = Vector::Zero(size + 1);
-                                     part[size] = weighted_sum(weights, shares.log_densities);
-                                     if (size > 0 && part[size] > -infinity)
-                                       shares.add_score(member, points, weights, part.head(size));
-                                     return part;
-                                   });
+    const Samples& rows = data_.rows;
+    Vector sums =
+        sum_blocks(rows.size(), rows_per_block(rows.dimension()), [&](Index begin, Index count) {
+          const auto points = rows.points().middleRows(begin, count);
+          const auto weights = rows.weights().segment(begin, count);
+          const Shares shares(components, points);
+          Vector part = Vector::Zero(size + 1);
+          part[size] = weighted_sum(weights, shares.log_densities);
+          if (size > 0 && part[size] > -infinity)
+            shares.add_score(member, points, weights, part.head(size));
+          return part;
+        });
+    data_.average(sums);
     gradient -= sums.head(size);
     // The cost jumps whenever a face passes a sample, so faces are left to the direct search.
     for (const Knot& face : faces_) {
@@ -41,26 +58,32 @@ class Likelihood final : public Objective {
 
   // 1e-4 in the whole log likelihood is far inside the sampling error.
   ObjectiveTraits traits() const override {
-    return {.tolerance = std::min(1e-9, 1e-4 / samples_.size()), .reaches_zero = false};
+    const Index count = data_.shards ? data_.shards->size() : data_.rows.size();
+    return {.tolerance = std::min(1e-9, 1e-4 / count), .reaches_zero = false};
   }
 
  private:
-  Samples samples_;
+  OwnRows data_;
   std::vector<Knot> faces_;
 };
 
 }  // namespace
 
-std::unique_ptr<Objective> likelihood_objective(const Samples& samples, const Distribution& example,
-                                                Effort effort, std::uint64_t seed) {
+std::unique_ptr<Objective> likelihood_objective(const Distribution& samples,
+                                                const Distribution& example, Effort effort,
+                                                std::uint64_t seed) {
   // A box has to hold every row, so no row may be left out for it.
   const bool is_boxes = dynamic_cast<const Uniform*>(Components(example).parts.front()) != nullptr;
-  return std::make_unique<Likelihood>(
-      effort == Effort::fine || is_boxes ? samples : sketch(samples, 2048, seed));
+  if (effort == Effort::fine || is_boxes) return std::make_unique<Likelihood>(samples);
+  return std::make_unique<Likelihood>(sketch(samples, 2048, seed));
 }
 
-double mean_negative_log_density(const Samples& samples, const Distribution& distribution) {
-  return 0 - weighted_sum(samples.weights(), distribution.log_densities(samples.points()));
+double mean_negative_log_density(const Distribution& samples, const Distribution& distribution) {
+  const OwnRows data(samples);
+  Vector mean = Vector::Constant(
+      1, weighted_sum(data.rows.weights(), distribution.log_densities(data.rows.points())));
+  data.average(mean);
+  return 0 - mean[0];
 }
 
 }  // namespace divfit

@@ -1,6 +1,5 @@
 #include "solvers/objectives/objective.hpp"
 
-#include "divfit/distributions/samples.hpp"
 #include "divfit/divergences/f_divergence.hpp"
 #include "divfit/divergences/mmd.hpp"
 #include "divfit/divergences/wasserstein.hpp"
@@ -21,9 +20,7 @@ std::unique_ptr<Objective> make_objective(const Distribution& target, const Dive
   if (const auto* mmd = dynamic_cast<const Mmd*>(&divergence)) {
     return node_objective(kernel_cost(target, *mmd, effort, seed));
   }
-  if (const auto* samples = dynamic_cast<const Samples*>(&target)) {
-    return likelihood_objective(*samples, example, effort, seed);
-  }
+  if (target.kind() == Kind::sampled) return likelihood_objective(target, example, effort, seed);
   return node_objective(f_cost(target, dynamic_cast<const FDivergence&>(divergence), effort, seed));
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "divfit/shards/sharded_samples.hpp"
 #include "lib/kernels/elementwise.hpp"
 
 namespace divfit {
@@ -31,17 +32,30 @@ Samples merge_neighbours(const Atoms& atoms, Index count) {
   return Samples::of(means.head(group + 1), masses.head(group + 1));
 }
 
-// One row from each of `count` equal slices of the weight.
-Samples draw_evenly(const Samples& samples, Index count, std::uint64_t seed) {
+// One row from each of `count` equal slices of the weight. `samples` hold the weight from `from` to
+// `to`; slices outside that are left as zeros.
+Matrix draw_evenly(const Samples& samples, Index count, std::uint64_t seed, double from,
+                   double to) {
   Random random(seed, 0x5e7c4);
-  Matrix picked(count, samples.dimension());
+  Matrix picked = Matrix::Zero(count, samples.dimension());
   Index row = 0;
   double reached = samples.weights()[0];
   for (Index i = 0; i < count; ++i) {
     const double wanted = (i + random.uniform()) / count;
-    while (reached < wanted && row + 1 < samples.size()) reached += samples.weights()[++row];
+    if (wanted <= from || wanted > to) continue;
+    while (reached < (wanted - from) / (to - from) && row + 1 < samples.size())
+      reached += samples.weights()[++row];
     picked.row(i) = samples.points().row(row);
   }
+  return picked;
+}
+
+Samples sketch_shards(const ShardedSamples& shards, Index count, std::uint64_t seed) {
+  if (shards.size() <= count) return Samples(shards.ranks().stack(shards.own().points()));
+  const auto total = static_cast<double>(shards.size());
+  Matrix picked = draw_evenly(shards.own(), count, seed, shards.offset() / total,
+                              (shards.offset() + shards.own().size()) / total);
+  shards.ranks().sum(Eigen::Map<Vector>(picked.data(), picked.size()));
   return Samples(std::move(picked));
 }
 
@@ -73,10 +87,15 @@ Samples sketch(const Distribution& distribution, Index count, std::uint64_t seed
     kernels::exp(masses.data(), masses.size(), 0, masses.data());
     return {std::move(nodes.points), std::move(masses)};
   }
+  if (const auto* shards = dynamic_cast<const ShardedSamples*>(&distribution))
+    return sketch_shards(*shards, count, seed);
   const auto* samples = dynamic_cast<const Samples*>(&distribution);
-  if (samples && samples->size() <= count) return *samples;
-  if (samples && samples->dimension() > 1) return draw_evenly(*samples, count, seed);
-  Atoms atoms = distribution.atoms();
+  if (!samples) return merged(distribution, count);
+  return samples->size() <= count ? *samples : Samples(draw_evenly(*samples, count, seed, 0, 1));
+}
+
+Samples merged(const Distribution& line, Index count) {
+  Atoms atoms = line.atoms();
   if (atoms.masses.size() > count) return merge_neighbours(atoms, count);
   return {std::move(atoms.points), std::move(atoms.masses)};
 }

@@ -12,8 +12,12 @@ namespace divfit {
 // dimension panels, at least `count` nodes in all; or else about `count` quasi-random points.
 Nodes own_nodes(const Distribution& distribution, Index count, std::uint64_t seed);
 
-// Those nodes with their masses, or at most `count` of the atoms or rows. In one dimension
-// neighbours are merged, which keeps the mean; above that, rows are drawn evenly by weight.
+// Those nodes with their masses; or at most `count` atoms; or that many rows, drawn evenly by
+// weight.
 Samples sketch(const Distribution& distribution, Index count, std::uint64_t seed);
+
+// The atoms of one variable, with neighbours merged into at most `count`. This keeps the mean, and
+// errs far less than drawing.
+Samples merged(const Distribution& line, Index count);
 
 }  // namespace divfit

@@ -154,7 +154,7 @@ class TransportCost final : public MassCost {
         const Samples line = samples.is_weighted()
                                  ? Samples::of(positions.col(s), samples.weights())
                                  : Samples::of(positions.col(s));
-        const Atoms atoms = sketch(line, most_cells, seed_).atoms();
+        const Atoms atoms = merged(line, most_cells).atoms();
         for (Index i = 0; i < atoms.masses.size(); ++i) {
           fixed_[begin + s].push_back({atoms.points(i, 0), atoms.points(i, 0), atoms.masses[i]});
         }

@@ -8,3 +8,13 @@ foreach(source IN LISTS sources)
                         divfit_test_models benchmark::benchmark)
   divfit_configure(benchmark_${name})
 endforeach()
+
+# A peer, tuned for this machine. The comparison leaves it out if it is not installed.
+find_package(Armadillo QUIET)
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(ARMADILLO_FOUND AND OpenMP_CXX_FOUND)
+  add_executable(benchmark_armadillo EXCLUDE_FROM_ALL peers/armadillo.cpp)
+  target_link_libraries(benchmark_armadillo PRIVATE divfit::divfit divfit_internals
+                        ${ARMADILLO_LIBRARIES} OpenMP::OpenMP_CXX)
+  target_compile_options(benchmark_armadillo PRIVATE -O3 -march=native)
+endif()

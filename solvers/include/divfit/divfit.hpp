@@ -60,6 +60,8 @@
 #include "divfit/formats/saved_fit.hpp"
 #include "divfit/posterior/fit.hpp"
 #include "divfit/posterior/posterior_fit.hpp"
+#include "divfit/shards/sharded_posterior.hpp"
+#include "divfit/shards/sharded_samples.hpp"
 #include "divfit/targets/densities.hpp"
 #include "divfit/targets/linear.hpp"
 #include "divfit/targets/model.hpp"

@@ -1,0 +1,10 @@
+# The optional divfit::mpi. It is one header, so the library itself never links MPI.
+if(NOT TARGET MPI::MPI_C)
+  find_package(MPI QUIET COMPONENTS C)
+endif()
+if(TARGET MPI::MPI_C AND NOT TARGET divfit::mpi)
+  add_library(divfit::mpi INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(divfit::mpi INTERFACE divfit::divfit MPI::MPI_C)
+  # Leaves out MPI's obsolete C++ bindings.
+  target_compile_definitions(divfit::mpi INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+endif()

@@ -1,0 +1,66 @@
+// divfit's side of the peer benchmark on fits.
+#include "divfit/distributions/mixture.hpp"
+#include "divfit/distributions/samples.hpp"
+#include "divfit/families/binomial_family.hpp"
+#include "divfit/families/gaussian_family.hpp"
+#include "divfit/families/mixture_family.hpp"
+#include "divfit/fit/fit.hpp"
+#include "tests/benchmarks/driver.hpp"
+
+namespace {
+using namespace divfit;
+using driver::Job;
+
+// Each value is the mean log likelihood. Building the target is part of the time.
+double fit_mixture(const Job& job, const Matrix& points, Index k, bool is_full) {
+  const GaussianFamily gaussians{{.covariance = is_full ? Covariance::full : Covariance::diagonal}};
+  return -fit(Samples(points), MixtureFamily(gaussians, {.k = k}), ForwardKl{},
+              {.threads = job.threads()})
+              .divergence.value;
+}
+
+void mixture(const Job& job) {
+  const Matrix points = job.matrix("points");
+  const auto k = static_cast<Index>(job.number("k"));
+  const bool is_full = job.number("full") != 0;
+  driver::time([&] { return fit_mixture(job, points, k, is_full); });
+}
+
+// Problem i is in the file `points<i>`.
+void many_mixtures(const Job& job) {
+  const Matrix settings = job.matrix("settings");
+  Vector values(settings.rows());
+  const auto start = std::chrono::steady_clock::now();
+  for (Index i = 0; i < values.size(); ++i) {
+    values[i] = fit_mixture(job, job.matrix(fmt::format("points{}", i)),
+                            static_cast<Index>(settings(i, 0)), settings(i, 1) != 0);
+  }
+  driver::report("seconds",
+                 std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  driver::report("value", values.mean());
+  driver::report("values", values);
+}
+
+void binomial(const Job& job) {
+  const Vector values = job.vector("values");
+  driver::time([&] {
+    const Fit result = fit(Samples::of(values), BinomialFamily{});
+    return -(*result.bic - 2 * std::log(values.size())) / (2 * values.size());
+  });
+}
+
+void small_table(const Job& job) {
+  const Table table = Table::from_counts(job.vector("counts"));
+  const BinomialFamily family{{.n = table.size() - 1}};
+  driver::time([&] { return fit(table, family, ReverseKl{}).divergence.value; });
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return driver::run(argc, argv,
+                     {{"mixture", mixture},
+                      {"many_mixtures", many_mixtures},
+                      {"binomial", binomial},
+                      {"small_table", small_table}});
+}

@@ -1,0 +1,94 @@
+"""Mixtures against scikit-learn and Armadillo, and a binomial of unknown n against SciPy.
+
+Each value is a mean log likelihood, and ours must be at least as high as each peer's.
+"""
+
+import time
+from collections.abc import Iterator
+
+import numpy as np
+from harness import Bench, Row, Timing
+from numpy.typing import NDArray
+from scipy import stats
+from sklearn.mixture import GaussianMixture
+
+Array = NDArray[np.float64]
+# In nats for each row. scikit-learn stops at gains of 1e-3.
+SAME_OPTIMUM = 1e-4
+
+
+def no_worse(ours: float, theirs: float) -> bool:
+    return ours >= theirs - SAME_OPTIMUM
+
+
+def draw_mixture(
+    rng: np.random.Generator, shape: tuple[int, int], weights: Array, spread: float, full: bool
+) -> Array:
+    labels = rng.choice(len(weights), shape[0], p=weights)
+    points = rng.normal(size=shape)
+    for label in range(len(weights)):
+        root = np.diag(rng.uniform(0.5, 1.5, shape[1]))
+        if full:
+            root = root @ np.linalg.qr(rng.normal(size=root.shape))[0]
+        mean = spread * rng.normal(size=shape[1])
+        points[labels == label] = points[labels == label] @ root + mean
+    return points
+
+
+def scikit_learn(points: Array, k: int, full: bool, starts: int) -> float:
+    form = "full" if full else "diag"
+    model = GaussianMixture(k, covariance_type=form, n_init=starts, random_state=0)
+    return float(model.fit(points).score(points))
+
+
+def mixture_row(bench: Bench, name: str, shape: tuple[int, int], k: int, full: bool) -> Row:
+    rng = np.random.default_rng(shape[0] + full)
+    points = draw_mixture(rng, shape, rng.dirichlet(np.full(k, 5.0)), 3, full)
+    peers = {"scikit-learn": bench.peer(lambda: scikit_learn(points, k, full, 1))}
+    if (bench.programs / "benchmark_armadillo").exists():
+        peers["Armadillo"] = bench.ours("armadillo", "mixture", points=points, k=k, full=full)
+    ours = bench.ours("fits", "mixture", points=points, k=k, full=full)
+    leads = (f"{ours.value - peer.value:+.1g} over {label}" for label, peer in peers.items())
+    return Row(name, ours, peers, no_worse, ", ".join(leads))
+
+
+def random_problems_row(bench: Bench, name: str, count: int) -> Row:
+    """Overlapping and separated, balanced and unbalanced, against the best of five starts."""
+    rng = np.random.default_rng(2027)
+    problems = []
+    for _ in range(count):
+        k, full = int(rng.integers(2, 9)), bool(rng.integers(2))
+        shape = (int(rng.choice([500, 1000, 3000])), int(rng.integers(1, 9)))
+        weights = rng.dirichlet(np.full(k, rng.choice([0.7, 5.0]))) + 0.02
+        spread = float(rng.choice([1, 2, 5]))
+        problems.append((draw_mixture(rng, shape, weights / weights.sum(), spread, full), k, full))
+    start = time.perf_counter()
+    theirs = [scikit_learn(points, k, full, 5) for points, k, full in problems]
+    peer = Timing(time.perf_counter() - start, float(np.mean(theirs)))
+    files = {f"points{i}": points for i, (points, _, _) in enumerate(problems)}
+    settings = [(k, full) for _, k, full in problems]
+    ours = bench.ours("fits", "many_mixtures", None, settings=settings, **files)
+    wins = sum(map(no_worse, ours.extras["values"], theirs))
+    note = f"as good or better on {wins} of {count}"
+    return Row(name, ours, {"scikit-learn, five starts": peer}, no_worse, note)
+
+
+def binomial_row(bench: Bench, name: str) -> Row:
+    values = np.random.default_rng(1).binomial(30, 0.4, 1000)
+    bounds = {"n": (1, 200), "p": (0, 1)}
+    peer = bench.peer(lambda: -stats.fit(stats.binom, values, bounds).nllf() / len(values))
+    return Row(name, bench.ours("fits", "binomial", values=values), {"SciPy": peer}, no_worse)
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    for shape, k in (((1000, 2), 3), ((200_000, 8), 8)):
+        for form in ("full", "diagonal"):
+            if bench.wants(name := f"{k} {form} Gaussians on {shape[0]:,} × {shape[1]}"):
+                yield mixture_row(bench, name, shape, k, form == "full")
+    if bench.wants(name := "Binomial with unknown n, 1,000 values"):
+        yield binomial_row(bench, name)
+    if bench.wants(name := "Binomial's p by reverse KL, table of 13"):
+        counts = [3, 24, 104, 286, 670, 1033, 1343, 1112, 829, 478, 181, 45, 7]
+        yield Row(name, bench.ours("fits", "small_table", counts=counts), {}, no_worse)
+    if bench.wants(name := "200 random mixtures"):
+        yield random_problems_row(bench, name, 200)
