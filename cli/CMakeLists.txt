@@ -11,7 +11,7 @@ target_link_libraries(divfit_input PUBLIC divfit::divfit fmt::fmt FastFloat::fas
                       PRIVATE Iconv::Iconv Threads::Threads)
 divfit_configure(divfit_input)
 
-add_executable(divfit_command main.cpp)
+add_executable(divfit_command main.cpp blas_threads.cpp)
 divfit_add_sources(divfit_command ${CMAKE_CURRENT_SOURCE_DIR}/commands)
 divfit_add_sources(divfit_command ${CMAKE_CURRENT_SOURCE_DIR}/output)
 set_target_properties(divfit_command PROPERTIES OUTPUT_NAME divfit EXPORT_NAME command)

@@ -11,6 +11,7 @@
 #include "cli/output/draws.hpp"
 #include "cli/output/report.hpp"
 #include "cli/output/terminal.hpp"
+#include "divfit/core/limits.hpp"
 #include "divfit/formats/files.hpp"
 #include "divfit/posterior/fit.hpp"
 #include "divfit/targets/stan.hpp"
@@ -135,6 +136,9 @@ int run_fit(const Settings& settings, bool compares) {
       parse_divergence(!settings.divergences.empty() ? settings.divergences[0]
                        : is_posterior                ? "reverse-kl"
                                                      : "forward-kl");
+  if (settings.draw_count > limits::entries) {
+    refuse("--draw-count is {}, past the limit of {}", settings.draw_count, limits::entries);
+  }
   check_output_paths(settings);
   FitOptions options = settings.fit;
   if (!settings.start.empty()) {

@@ -26,7 +26,7 @@ inline constexpr const char* measure_help = R"(
 Divergences:
   forward-kl (or kl)  reverse-kl  js  js-distance  hellinger  bhattacharyya  total-variation
   jeffreys  chi-squared  cross-entropy  renyi(order=2)  wasserstein(p=2)  mmd  mmd(gamma=0.5)
-  frechet  mahalanobis
+  sliced-wasserstein(p=2)  frechet  mahalanobis
 
 Examples:
   divfit measure 'pmf(0.9,0.1)' 'pmf(0.5,0.5)' --divergence kl --bits

@@ -3,10 +3,12 @@
 #include "cli/input/data_table.hpp"
 
 #include <iconv.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <cmath>
 #include <future>
+#include <memory>
 #include <thread>
 
 #include "cli/input/layout.hpp"
@@ -30,6 +32,15 @@ std::string from_utf16(std::string_view bytes) {
   return text;
 }
 
+// Taking fresh memory in small pages costs about as much as parsing the numbers that fill it.
+void prefer_huge_pages(double* numbers, std::size_t count) {
+  constexpr std::size_t huge_page = std::size_t{1} << 21;
+  void* start = numbers;
+  std::size_t bytes = count * sizeof(double);
+  if (std::align(huge_page, huge_page, start, bytes) != nullptr)
+    madvise(start, bytes, MADV_HUGEPAGE);
+}
+
 // The rows that start in one stretch of the text, one after another.
 struct Piece {
   std::vector<double> numbers;
@@ -50,6 +61,7 @@ class RowReader {
     Piece piece;
     piece.numbers.reserve((limit - std::min(offset, limit)) /
                           std::max(row_bytes * 7 / 8, 2 * count) * count);
+    prefer_huge_pages(piece.numbers.data(), piece.numbers.capacity());
     std::vector<double> row(count);
     const RecordReader records(text_, head_.separator);
     for (Record record; offset < limit;) {
@@ -179,6 +191,7 @@ DataTable table_from_text(std::string_view text, const TableOptions& options) {
     refuse("the table is past the limit of {} numbers", limits::entries);
   }
   DataTable table{.values = Matrix(rows, dimension), .notes = head.notes};
+  prefer_huge_pages(table.values.data(), table.values.size());
   if (selection.has_weights) table.weights.emplace(rows);
   Index i = 0;
   for (const Piece& piece : pieces) {

@@ -12,6 +12,7 @@
 #include "divfit/divergences/mahalanobis.hpp"
 #include "divfit/divergences/mmd.hpp"
 #include "divfit/divergences/renyi.hpp"
+#include "divfit/divergences/sliced_wasserstein.hpp"
 #include "divfit/divergences/total_variation.hpp"
 #include "divfit/divergences/wasserstein.hpp"
 
@@ -42,6 +43,13 @@ constexpr Spelling<AnyDivergence> divergence_spellings[] = {
     {"wasserstein",
      [](const Expression& call) -> AnyDivergence {
        return Wasserstein(Arguments(call, {"p"}).number_if("p").value_or(1));
+     }},
+    {"sliced-wasserstein",
+     [](const Expression& call) -> AnyDivergence {
+       const Arguments arguments(call, {"p", "directions"});
+       const double order = arguments.number_if("p").value_or(1);
+       const auto directions = arguments.integer_if("directions");
+       return directions ? SlicedWasserstein(order, *directions) : SlicedWasserstein(order);
      }},
     {"mmd",
      [](const Expression& call) -> AnyDivergence {

@@ -122,6 +122,11 @@ void check_numeric_header(std::string_view text, const Records& rows) {
 // Moves the lines above the data out of `head.rows`, and takes the names from them.
 void split_header(std::string_view text, const TableOptions& options, TableHead& head) {
   Records& rows = head.rows;
+  // A lone "" between a title and the header is a blank row.
+  for (std::size_t i = 1; i + 1 < rows.size() && !has_number(rows[i - 1]); ++i) {
+    if (rows[i].filled() > 0 || !is_all_text(rows[i + 1])) continue;
+    rows.erase(rows.begin() + i)->follows_gap = true;
+  }
   head.width = usual_width(rows);
   if (head.width == 0) {
     if (rows.size() < 2) refuse("there are no rows of numbers");

@@ -76,7 +76,9 @@ bool is_label_cell(std::string_view cell) {
   const auto dividers = std::ranges::count_if(cell, [](char c) { return c == '-' || c == '/'; });
   const bool is_moment = dividers > 1 || cell.find(':') != std::string_view::npos;
   const std::size_t start = cell.find_first_not_of("+-−.,$€£<>=~( ");
-  return is_moment || start == std::string_view::npos || !is_digit(cell[start]);
+  if (is_moment || start == std::string_view::npos) return true;
+  const std::string_view first = cell.substr(start, 3);
+  return !is_digit(first[0]) && !(first >= "０" && first <= "９");
 }
 
 }  // namespace divfit::cli

@@ -5,9 +5,9 @@
 #include <map>
 
 #include "cli/input/catalogue.hpp"
+#include "cli/input/input_bytes.hpp"
 #include "cli/input/text.hpp"
 #include "divfit/distributions/kernel_density.hpp"
-#include "divfit/formats/files.hpp"
 #include "divfit/formats/saved_fit.hpp"
 
 namespace divfit::cli {
@@ -30,11 +30,11 @@ AnyDistribution prepared(const Samples& samples, const DataOptions& options) {
 Source load_data(const std::filesystem::path& path, bool holds_counts, const DataOptions& options) {
   const bool is_piped = path == "-";
   const std::string name = is_piped ? "standard input" : path.string();
-  const std::string bytes = read_whole_file(is_piped ? "/dev/stdin" : path, most_table_bytes);
+  const InputBytes bytes(is_piped ? "/dev/stdin" : path, most_table_bytes);
   TableOptions table_options = options.table;
   table_options.holds_counts = holds_counts;
   try {
-    DataTable table = parse_table(bytes, table_options);
+    DataTable table = parse_table(bytes.view(), table_options);
     for (const std::string& note : table.notes) fmt::print(stderr, "divfit: {}: {}\n", name, note);
     if (holds_counts && !options.smooth && !options.bandwidth) {
       const Table counts = Table::from_counts(*table.weights).on(table.values.col(0));

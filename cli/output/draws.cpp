@@ -9,8 +9,9 @@
 namespace divfit::cli {
 namespace {
 
-// Readers of Stan's CSV take dots and colons for indices, and do not undo quotes: "B[2,1]" becomes
-// "B.2.1", and "Sepal.Length" "Sepal_Length". A spreadsheet must not take the name for a formula.
+// Readers of Stan's CSV take dots and colons for indices, and refuse quotes and slashes: "B[2,1]"
+// becomes "B.2.1", and "Sepal.Length" "Sepal_Length". A spreadsheet must not take the name for a
+// formula.
 std::string stan_column(std::string name) {
   const std::size_t open = name.find('[');
   if (open != std::string::npos &&
@@ -21,7 +22,7 @@ std::string stan_column(std::string name) {
   }
   const std::size_t indices = name.find('.', name.find_last_not_of("0123456789."));
   for (std::size_t i = 0; i < name.size(); ++i) {
-    if (i < indices && std::string_view(".:,\"#").find(name[i]) != std::string_view::npos)
+    if (i < indices && std::string_view(".:,\"#/").find(name[i]) != std::string_view::npos)
       name[i] = '_';
   }
   return name.find_first_of("=+-@") == 0 ? "'" + name : name;
@@ -49,10 +50,11 @@ std::string draws_csv(const Outcome& outcome, Index count, std::uint64_t seed) {
     log_densities[i] = posterior_log_density(*outcome.posterior, draws.row(i));
   }
 
+  // CmdStanPy refuses a warm-up of 0, even one that is not saved.
   const bool corrected = best.posterior && best.posterior->corrected();
   std::string csv = fmt::format(
       "# Written by divfit: {}.\n# model = divfit\n# method = sample\n# algorithm = fixed_param\n"
-      "# num_samples = {}\n# num_warmup = 0\n# save_warmup = 0\n# thin = 1\n# seed = {}\nlp__",
+      "# num_samples = {}\n# num_warmup = 1\n# save_warmup = 0\n# thin = 1\n# seed = {}\nlp__",
       corrected ? "draws of the posterior by importance resampling"
                 : "independent draws of the fit",
       count, seed);

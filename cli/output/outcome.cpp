@@ -20,6 +20,11 @@ std::string against_spread(double value, double spread, int spread_digits) {
   return fmt::format("{:.{}g}", value, static_cast<int>(std::clamp(digits, 1.0, 15.0)));
 }
 
+// Forward KL from samples to a density is known only up to their entropy, and its method says so.
+std::string score_name(const Fit& fit) {
+  return fit.divergence.method.starts_with("cross-entropy") ? "cross-entropy" : fit.divergence_name;
+}
+
 std::string with_unit(const Estimate& estimate, const std::string& unit) {
   return estimate_text(estimate) + (unit.empty() ? "" : " " + unit);
 }
@@ -49,7 +54,7 @@ std::string estimate_text(const Estimate& estimate) {
   const auto& [value, error, method] = estimate;
   if (std::isnan(value)) return "unknown";
   if (!(error > 5e-7 * std::abs(value))) return fmt::format("{:.6g}", value);
-  return fmt::format("{} ± {:.2g}", against_spread(value, error, 2), error);
+  return fmt::format("{} ± {}", against_spread(value, error, 2), against_spread(error, error, 2));
 }
 
 std::string verdict_line(const Outcome& outcome) {
@@ -62,7 +67,7 @@ std::string verdict_line(const Outcome& outcome) {
       best.posterior
           ? fmt::format("a gap of {} ({})", with_unit(best.posterior->gap, "nats"),
                         to_string(best.posterior->verdict))
-          : fmt::format("{} {}", fit.divergence_name, with_unit(fit.divergence, outcome.unit));
+          : fmt::format("{} {}", score_name(fit), with_unit(fit.divergence, outcome.unit));
   const std::string name =
       best.posterior || fit.distribution->dimension() > 1 || fit.distribution->name() == "mixture"
           ? best.label
@@ -83,7 +88,7 @@ std::string verdict_line(const Outcome& outcome) {
 TextTable ranking_table(const Outcome& outcome) {
   const auto& entries = outcome.entries;
   const std::string score =
-      entries[0].fit.divergence_name + (outcome.unit.empty() ? "" : " (" + outcome.unit + ")");
+      score_name(entries[0].fit) + (outcome.unit.empty() ? "" : " (" + outcome.unit + ")");
   const bool has_bic =
       std::ranges::any_of(entries, [](const Entry& e) { return e.fit.bic.has_value(); });
   TextTable table{{{"", "family"}}, "rl"};
@@ -109,7 +114,7 @@ TextTable ranking_table(const Outcome& outcome) {
                [](const Entry& e) { return e.fit.bic ? fmt::format("{:.1f}", *e.fit.bic) : ""; });
   }
   add_column("status", 'l', [](const Entry& e) { return to_string(e.fit.status); });
-  if (!outcome.posterior) {
+  if (outcome.target && outcome.target->distribution->dimension() == 1) {
     add_column("fit", 'l',
                [](const Entry& e) { return printable(e.fit.distribution->describe(), 90); });
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "cli/output/series.hpp"
 
@@ -138,23 +139,31 @@ Panel Scene::pair(Index first, Index second) const {
   return panel;
 }
 
+// A posterior's scalars come first, since they usually matter more than one entry of a vector.
+std::vector<Index> Scene::first_axes(Index most) const {
+  if (layers_.empty()) return {};
+  std::vector<Index> axes(layers_[0].distribution->dimension());
+  std::iota(axes.begin(), axes.end(), 0);
+  std::ranges::stable_partition(axes, [&](Index axis) {
+    return !outcome_.posterior || !outcome_.coordinate_name(axis).ends_with(']');
+  });
+  axes.resize(std::min(most, std::ssize(axes)));
+  std::erase_if(axes, [&](Index axis) { return !varies(axis); });
+  return axes;
+}
+
 std::vector<Panel> Scene::marginals(Index most) const {
   std::vector<Panel> panels;
-  if (layers_.empty()) return panels;
-  for (Index axis = 0; axis < std::min(most, layers_[0].distribution->dimension()); ++axis) {
-    if (varies(axis)) panels.push_back(marginal(axis));
-  }
+  for (const Index axis : first_axes(most)) panels.push_back(marginal(axis));
   return panels;
 }
 
 std::vector<Panel> Scene::pairs(Index most_coordinates) const {
+  const std::vector<Index> axes = first_axes(most_coordinates);
   std::vector<Panel> panels;
-  if (layers_.empty()) return panels;
-  const Index count = std::min(most_coordinates, layers_[0].distribution->dimension());
-  for (Index second = 1; second < count; ++second) {
-    for (Index first = 0; first < second; ++first) {
-      if (varies(first) && varies(second)) panels.push_back(pair(first, second));
-    }
+  for (std::size_t second = 1; second < axes.size(); ++second) {
+    for (std::size_t first = 0; first < second; ++first)
+      panels.push_back(pair(axes[first], axes[second]));
   }
   return panels;
 }
@@ -171,12 +180,8 @@ bool Scene::varies(Index axis) const {
   });
 }
 
-Panel trace_panel(const Outcome& outcome, std::size_t most_fits) {
-  Panel panel{"iteration",
-              outcome.posterior ? "negative ELBO" : "objective",
-              {0, 1},
-              {infinity, -infinity},
-              true};
+std::vector<Panel> trace_panels(const Outcome& outcome, std::size_t most_fits) {
+  std::vector<Panel> panels;
   for (std::size_t k = 0; k < std::min(most_fits, outcome.entries.size()); ++k) {
     const std::vector<Progress>& trace = outcome.entries[k].fit.trace;
     Series series{.role = static_cast<int>(k + 1)};
@@ -189,15 +194,17 @@ Panel trace_panel(const Outcome& outcome, std::size_t most_fits) {
     // The first steps may be so far off that they would hide the rest.
     const Samples heights = Samples::of(series.y);
     const Range usual{heights.quantile(0), heights.quantile(0.8)};
-    const double top =
-        usual.width() > 0 ? std::min(heights.quantile(1), usual.at(20)) : heights.quantile(1);
-    panel.x.upper = std::max(panel.x.upper, series.x.back());
-    panel.y = {std::min(panel.y.lower, usual.lower), std::max(panel.y.upper, top)};
-    panel.series.push_back(std::move(series));
+    const double margin = 1e-4 * std::abs(usual.lower) + 1e-12;
+    const Range shown{usual.lower - margin,
+                      std::min(heights.quantile(1), usual.at(50) + 1e4 * margin) + margin};
+    panels.push_back({"iteration",
+                      outcome.posterior ? "negative ELBO" : "objective",
+                      {0, std::max(series.x.back(), 1.0)},
+                      {shown.at(-0.05), shown.at(1.05)},
+                      true,
+                      {series}});
   }
-  const double margin = 0.05 * panel.y.width() + 1e-9 * std::abs(panel.y.upper) + 1e-12;
-  panel.y = {panel.y.lower - margin, panel.y.upper + margin};
-  return panel;
+  return panels;
 }
 
 }  // namespace divfit::cli

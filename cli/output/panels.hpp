@@ -61,6 +61,7 @@ class Scene {
   };
   std::vector<Layer> projected(const std::vector<Index>& axes) const;
   static Range view_of(const std::vector<Layer>& layers);
+  std::vector<Index> first_axes(Index most) const;
   bool varies(Index axis) const;
   Panel marginal(Index axis) const;
   Panel pair(Index first, Index second) const;
@@ -70,7 +71,7 @@ class Scene {
   std::vector<std::string> labels_;
 };
 
-// Each fit's objective, by iteration. It may have no series.
-Panel trace_panel(const Outcome& outcome, std::size_t most_fits);
+// The objective by iteration, for each fit that took steps. Fits need not share an objective.
+std::vector<Panel> trace_panels(const Outcome& outcome, std::size_t most_fits);
 
 }  // namespace divfit::cli

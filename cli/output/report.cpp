@@ -1,5 +1,7 @@
 #include "cli/output/report.hpp"
 
+#include <set>
+
 #include "cli/input/text.hpp"
 #include "cli/output/svg.hpp"
 
@@ -54,9 +56,13 @@ std::string html_figure(std::string_view heading, std::string_view note,
                         double full_width, double full_height) {
   if (panels.empty()) return "";
   std::string html = fmt::format("<h2>{}</h2>\n{}<p>", heading, aside(note));
-  for (const Series& series : panels[0].series) {
+  std::set<int> roles;
+  for (const Panel& panel : panels) {
+    for (const Series& series : panel.series) roles.insert(series.role);
+  }
+  for (const int role : roles) {
     html += fmt::format(R"(<span class="key"><i style="background:{}"></i>{}</span>)",
-                        role_colour(series.role), escaped(labels[series.role]));
+                        role_colour(role), escaped(labels[role]));
   }
   html += "</p>\n<div class=\"panels\">";
   const double width = panels.size() == 1                         ? full_width
@@ -107,17 +113,18 @@ std::string html_report(const Outcome& outcome) {
   const Scene scene(outcome, most_drawn_fits);
   const Index dimension =
       best.posterior ? std::ssize(best.posterior->names) : best.fit.distribution->dimension();
-  html += html_figure(dimension == 1 ? "Target and fits" : "Marginals",
-                      dimension > most_marginals
-                          ? fmt::format("The first {} of {}.", most_marginals, dimension)
-                          : "",
-                      scene.marginals(most_marginals), scene.labels(), 960, 400);
+  html += html_figure(
+      dimension == 1 ? "Target and fits" : "Marginals",
+      dimension > most_marginals ? fmt::format("{} of {}.", most_marginals, dimension) : "",
+      scene.marginals(most_marginals), scene.labels(), 960, 400);
   html += html_figure("Pairs", "Contours hold 50% and 90% of the mass.", scene.pairs(most_paired),
                       scene.labels(), 620, 520);
-  if (Panel trace = trace_panel(outcome, most_drawn_fits); !trace.series.empty()) {
+  if (const auto traces = trace_panels(outcome, most_drawn_fits); !traces.empty()) {
     std::vector<std::string> labels{""};
     for (const Entry& entry : outcome.entries) labels.push_back(entry.label);
-    html += html_figure("Optimiser's trace", "", {std::move(trace)}, labels, 960, 260);
+    html += html_figure("Optimiser's trace",
+                        "It may rise where the search starts afresh or takes more draws.", traces,
+                        labels, 960, 260);
   } else {
     html +=
         "<h2>Optimiser's trace</h2>\n" + aside("There is none: no fit took more than one step.");

@@ -147,6 +147,13 @@ Series contours(const AnyDistribution& distribution, Range across, Range up) {
 Series histogram(const Distribution& distribution, Range view, Index bins) {
   // Cells of unequal numbers of integers would show false ripples.
   const bool is_whole = lies_on_integers(distribution);
+  const Bounds bounds = distribution.bounds();
+  if (!is_whole && bounds.lower[0] < bounds.upper[0]) {
+    // So would a cell that straddles an edge, such as 0 for a positive parameter.
+    const Range inside{std::max(view.lower, bounds.lower[0]),
+                       std::min(view.upper, bounds.upper[0] + 1e-6 * view.width())};
+    if (inside.width() > view.width() / 100) view = inside;
+  }
   const double width = is_whole ? std::ceil(view.width() / bins) : view.width() / bins;
   const double start = is_whole ? std::floor(view.lower) - 0.5 : view.lower;
   if (is_whole) bins = static_cast<Index>((view.upper - start) / width) + 1;

@@ -8,7 +8,7 @@
 namespace divfit::cli {
 namespace {
 
-constexpr double character_width = 6.8;
+constexpr double character_width = 7.2;
 
 struct Tick {
   double value;
@@ -96,7 +96,8 @@ struct Canvas {
       case Mark::line:
         break;
     }
-    return stroke(path(series), 2, 1);
+    // Worse fits are drawn later and thinner, so that curves which coincide all show.
+    return stroke(path(series), std::max(3.2 - 0.6 * series.role, 1.1), 1);
   }
 };
 
