@@ -1,14 +1,13 @@
 find_package(CLI11 REQUIRED CONFIG)
 find_package(FastFloat REQUIRED CONFIG)
 find_package(Iconv REQUIRED)
-find_package(Threads REQUIRED)
 
 # The readers stand apart, so that tests can call them.
 add_library(divfit_input STATIC)
 divfit_add_sources(divfit_input ${CMAKE_CURRENT_SOURCE_DIR}/input)
 target_include_directories(divfit_input PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(divfit_input PUBLIC divfit::divfit fmt::fmt FastFloat::fast_float
-                      PRIVATE Iconv::Iconv Threads::Threads)
+                      PRIVATE Iconv::Iconv TBB::tbb)
 divfit_configure(divfit_input)
 
 add_executable(divfit_command main.cpp blas_threads.cpp)

@@ -4,12 +4,13 @@
 
 #include <iconv.h>
 #include <sys/mman.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
-#include <future>
 #include <memory>
-#include <thread>
 
 #include "cli/input/layout.hpp"
 #include "cli/input/text.hpp"
@@ -41,11 +42,36 @@ void prefer_huge_pages(double* numbers, std::size_t count) {
     madvise(start, bytes, MADV_HUGEPAGE);
 }
 
-// The rows that start in one stretch of the text, one after another.
+// The rows that start in one stretch of the text, and their place in the table.
 struct Piece {
-  std::vector<double> numbers;
+  std::size_t start = 0;
+  std::size_t limit = 0;
+  Index first_row = 0;
+  // Its lines, which bound its rows.
+  Index room = 0;
+
+  Index rows = 0;
   std::size_t end = 0;
+  bool is_read = false;
 };
+
+Index count_lines(std::string_view text) {
+  const char* const bytes = text.data();
+  Index count = text.empty() ? 0 : 1;
+  // Blocks of a fixed size, with a narrow sum, are what compilers turn into vector instructions.
+  constexpr std::size_t block = 128;
+  const auto ends_line = [&](std::size_t i) {
+    return (bytes[i] == '\n') | ((bytes[i] == '\r') & (bytes[i + 1] != '\n'));
+  };
+  std::size_t at = 0;
+  for (; at + block < text.size(); at += block) {
+    unsigned char ends = 0;
+    for (std::size_t i = 0; i < block; ++i) ends += ends_line(at + i);
+    count += ends;
+  }
+  for (; at + 1 < text.size(); ++at) count += ends_line(at);
+  return count;
+}
 
 class RowReader {
  public:
@@ -54,25 +80,23 @@ class RowReader {
     for (std::size_t k = 0; k < selection.columns.size(); ++k) slots_[selection.columns[k]] = k;
   }
 
-  Piece read(std::size_t offset, std::size_t limit) const {
-    const std::size_t count = selection_.columns.size();
-    const std::size_t row_bytes =
-        (head_.rows.back().offset - head_.rows[0].offset) / head_.rows.size();
-    Piece piece;
-    piece.numbers.reserve((limit - std::min(offset, limit)) /
-                          std::max(row_bytes * 7 / 8, 2 * count) * count);
-    prefer_huge_pages(piece.numbers.data(), piece.numbers.capacity());
-    std::vector<double> row(count);
+  void read(Piece& piece, DataTable& table) const {
+    const Index dimension = table.values.cols();
+    std::vector<double> row(selection_.columns.size());
     const RecordReader records(text_, head_.separator);
-    for (Record record; offset < limit;) {
+    std::size_t offset = piece.start;
+    Index i = piece.first_row;
+    for (Record record; offset < piece.limit; ++i) {
       if (!read_plain(offset, row.data())) {
-        if (!records.read(offset, limit, record)) break;
+        if (!records.read(offset, piece.limit, record)) break;
         convert(record, row.data());
       }
-      for (const double value : row) piece.numbers.push_back(value);
+      for (Index j = 0; j < dimension; ++j) table.values(i, j) = row[j];
+      if (table.weights) (*table.weights)[i] = row[dimension];
     }
+    piece.rows = i - piece.first_row;
     piece.end = offset;
-    return piece;
+    piece.is_read = true;
   }
 
  private:
@@ -148,30 +172,72 @@ class RowReader {
   std::vector<std::size_t> slots_;
 };
 
-std::vector<Piece> read_pieces(std::string_view text, std::size_t first, const RowReader& reader,
-                               int threads) {
-  constexpr std::size_t least_bytes = std::size_t{1} << 19;
-  const std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
-  const std::size_t most = threads > 0 ? std::min<std::size_t>(threads, cores) : cores;
-  const std::size_t count = std::clamp<std::size_t>((text.size() - first) / least_bytes, 1, most);
-  std::vector<std::size_t> starts{first};
-  for (std::size_t k = 1; k <= count; ++k) {
-    const std::size_t end =
-        line_end(text, k < count ? first + (text.size() - first) / count * k : text.size());
-    starts.push_back(std::min(text.find_first_not_of("\r\n", end), text.size()));
-  }
-  std::vector<std::future<Piece>> guesses;
-  for (std::size_t k = 0; k < count; ++k) {
-    guesses.push_back(std::async(k == 0 ? std::launch::deferred : std::launch::async,
-                                 [&, k] { return reader.read(starts[k], starts[k + 1]); }));
-  }
+std::vector<Piece> cut_into_pieces(std::string_view text, std::size_t start, Index columns) {
+  constexpr std::size_t piece_bytes = std::size_t{1} << 18;
   std::vector<Piece> pieces;
-  for (std::size_t k = 0; k < count; ++k) {
-    // A piece that began inside a quoted cell is read again.
-    const bool holds = k == 0 || pieces.back().end == starts[k];
-    pieces.push_back(holds ? guesses[k].get() : reader.read(pieces.back().end, starts[k + 1]));
+  while (start < text.size()) {
+    const std::size_t end = line_end(text, std::min(start + piece_bytes, text.size()));
+    pieces.push_back({start, std::min(text.find_first_not_of("\r\n", end), text.size())});
+    start = pieces.back().limit;
+  }
+  tbb::parallel_for(std::size_t{0}, pieces.size(), [&](std::size_t k) {
+    const std::string_view part = text.substr(pieces[k].start, pieces[k].limit - pieces[k].start);
+    // Each number takes two bytes, so blank lines cannot claim room for a wide table.
+    pieces[k].room = std::min(count_lines(part), std::ssize(part) / (2 * columns) + 1);
+  });
+  for (std::size_t k = 1; k < pieces.size(); ++k) {
+    pieces[k].first_row = pieces[k - 1].first_row + pieces[k - 1].room;
   }
   return pieces;
+}
+
+// Blank lines and comments leave rows unused at the end of a piece.
+void close_gaps(const std::vector<Piece>& pieces, double* column) {
+  double* next = column;
+  for (const Piece& piece : pieces) {
+    const double* const from = column + piece.first_row;
+    if (from != next) std::copy_n(from, piece.rows, next);
+    next += piece.rows;
+  }
+}
+
+DataTable read_rows(std::string_view text, const TableHead& head, const Selection& selection) {
+  const Index dimension = std::ssize(selection.columns) - (selection.has_weights ? 1 : 0);
+  std::vector<Piece> pieces =
+      cut_into_pieces(text, head.rows[0].offset, std::ssize(selection.columns));
+  const Index room = pieces.back().first_row + pieces.back().room;
+  if (room * dimension > limits::entries) {
+    refuse("the table is past the limit of {} numbers", limits::entries);
+  }
+  DataTable table{.values = Matrix(room, dimension)};
+  prefer_huge_pages(table.values.data(), table.values.size());
+  if (selection.has_weights) table.weights.emplace(room);
+
+  const RowReader reader(text, head, selection);
+  std::atomic<bool> has_failed = false;
+  tbb::parallel_for(std::size_t{0}, pieces.size(), [&](std::size_t k) {
+    try {
+      if (!has_failed) reader.read(pieces[k], table);
+    } catch (const std::invalid_argument&) {
+      has_failed = true;
+    }
+  });
+  // In order, so that the error is the file's first. A piece that began inside a quoted cell is
+  // read again.
+  Index rows = 0;
+  std::size_t start = pieces[0].start;
+  for (Piece& piece : pieces) {
+    if (std::exchange(piece.start, start) != start || !piece.is_read) reader.read(piece, table);
+    start = piece.end;
+    rows += piece.rows;
+  }
+  for (Index j = 0; j < dimension; ++j) close_gaps(pieces, table.values.col(j).data());
+  table.values.conservativeResize(rows, dimension);
+  if (table.weights) {
+    close_gaps(pieces, table.weights->data());
+    table.weights->conservativeResize(rows);
+  }
+  return table;
 }
 
 DataTable table_from_text(std::string_view text, const TableOptions& options) {
@@ -180,27 +246,11 @@ DataTable table_from_text(std::string_view text, const TableOptions& options) {
   }
   const TableHead head = read_head(text, options);
   const Selection selection = select_columns(text, head, options);
-  const std::vector<Piece> pieces =
-      read_pieces(text, head.rows[0].offset, RowReader(text, head, selection), options.threads);
-
-  const Index count = std::ssize(selection.columns);
-  const Index dimension = count - (selection.has_weights ? 1 : 0);
-  Index rows = 0;
-  for (const Piece& piece : pieces) rows += std::ssize(piece.numbers) / count;
-  if (rows * dimension > limits::entries) {
-    refuse("the table is past the limit of {} numbers", limits::entries);
-  }
-  DataTable table{.values = Matrix(rows, dimension), .notes = head.notes};
-  prefer_huge_pages(table.values.data(), table.values.size());
-  if (selection.has_weights) table.weights.emplace(rows);
-  Index i = 0;
-  for (const Piece& piece : pieces) {
-    for (auto row = piece.numbers.begin(); row != piece.numbers.end(); row += count, ++i) {
-      for (Index j = 0; j < dimension; ++j) table.values(i, j) = row[j];
-      if (table.weights) (*table.weights)[i] = row[dimension];
-    }
-  }
-  for (Index j = 0; j < dimension && !head.names.empty(); ++j) {
+  const int cores = tbb::this_task_arena::max_concurrency();
+  tbb::task_arena arena(options.threads > 0 ? std::min(options.threads, cores) : cores);
+  DataTable table = arena.execute([&] { return read_rows(text, head, selection); });
+  table.notes = head.notes;
+  for (Index j = 0; j < table.values.cols() && !head.names.empty(); ++j) {
     table.names.push_back(printable(head.names[selection.columns[j]], 1000));
   }
   table.notes.insert(table.notes.end(), selection.notes.begin(), selection.notes.end());

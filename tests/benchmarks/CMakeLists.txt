@@ -9,6 +9,12 @@ foreach(source IN LISTS sources)
   divfit_configure(benchmark_${name})
 endforeach()
 
+if(DIVFIT_BUILD_CLI)
+  target_link_libraries(benchmark_command PRIVATE divfit_input)
+else()
+  set_target_properties(benchmark_command PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
 # A peer, tuned for this machine. The comparison leaves it out if it is not installed.
 find_package(Armadillo QUIET)
 find_package(OpenMP QUIET COMPONENTS CXX)

@@ -113,7 +113,7 @@ TEST(DataTable, ReadsALargeFileInPiecesEvenAcrossAQuotedCell) {
   constexpr Index rows = 120'000;
   const Vector expected = Vector::LinSpaced(rows, 0, rows - 1);
   std::string lines;
-  for (int i = 0; i < 5000; ++i) lines += "z,0\n";
+  for (int i = 0; i < 100'000; ++i) lines += "z,0\n";
   for (const std::string& middle : {std::string("a"), '"' + lines + '"'}) {
     std::string text = "name,x\r\n";
     for (Index i = 0; i < rows; ++i)
@@ -121,7 +121,7 @@ TEST(DataTable, ReadsALargeFileInPiecesEvenAcrossAQuotedCell) {
     expect_table(text, expected, {.threads = 1});
     expect_table(text, expected, {.threads = 2});
     EXPECT_REJECTED(parse_table(text + "a,b\n", {}),
-                    middle == "a" ? "line 120002," : "line 125002,");
+                    middle == "a" ? "line 120002," : "line 220002,");
   }
 }
 
