@@ -23,6 +23,11 @@ bool share_values(const Table& p, const Table& q) {
   return p.size() == q.size() && ((p.is_indexed() && q.is_indexed()) || p.values() == q.values());
 }
 
+// Probabilities made from logits may have underflowed.
+bool has_exact_masses(const Table& table) {
+  return !table.has_logits() || table.probabilities().minCoeff() > 1e-300;
+}
+
 // The masses of both tables on the union of their values, as two columns.
 Matrix aligned_masses(const Table& p, const Table& q) {
   const Vector p_values = p.values();
@@ -146,7 +151,7 @@ Estimate DensityPair::sum(const FDivergence& divergence) const {
 
   const auto* p_table = dynamic_cast<const Table*>(&p());
   const auto* q_table = dynamic_cast<const Table*>(&q());
-  if (p_table && q_table && !p_table->has_logits() && !q_table->has_logits()) {
+  if (p_table && q_table && has_exact_masses(*p_table) && has_exact_masses(*q_table)) {
     if (share_values(*p_table, *q_table)) {
       return {sum_masses(p_table->probabilities(), q_table->probabilities(), divergence), 0,
               sum_method_};

@@ -79,6 +79,13 @@ std::vector<std::int64_t> whole_masses(const TransportProblem& problem) {
   return units;
 }
 
+double positive_median(std::vector<double> values, double otherwise) {
+  std::erase_if(values, [](double value) { return !std::isnormal(value); });
+  if (values.empty()) return otherwise;
+  std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
+  return std::min(values[values.size() / 2], 1e300);
+}
+
 class ExactSolver {
  public:
   ExactSolver(const TransportProblem& problem, std::int64_t& pivots_left)
@@ -86,24 +93,31 @@ class ExactSolver {
         pivots_left_(pivots_left),
         source_count_(problem.count(sources)),
         rounding_(total_units * 4e-16 + source_count_ + problem.count(targets)),
-        simplex_(whole_masses(problem), source_count_, 0) {}
+        simplex_(whole_masses(problem), source_count_) {}
 
   enum class Outcome { optimal, out_of_pivots, infeasible };
 
   Outcome solve() {
-    // The penalty starts on the scale of the cheap arcs, and grows only if it must, so that huge
-    // costs that the plan never needs do not swamp the prices.
-    double penalty = 100 * list_first_arcs();
-    simplex_.set_penalty(penalty);
+    // A route through the root costs a little more than the guessed prices of its ends, which holds
+    // the prices near that guess while arcs are few. The penalty passes the scale of the cheap arcs
+    // only if it must, so that huge costs that the plan never needs do not swamp the prices.
+    const Start start = list_first_arcs();
+    double penalty = start.penalty;
     for (Side side = targets;; side = opposite(side)) {
+      simplex_.set_root_costs(start.tolls, penalty);
       if (!simplex_.solve(pivots_left_)) return Outcome::out_of_pivots;
       const Prices now = prices();
       const Vector ceilings = now[side].array() - 2 * simplex_.tolerance();
-      if (list(side, best_offers(problem_, side, now[opposite(side)], ceilings, later_offers)) > 0)
-        continue;
-      if (simplex_.unrouted() <= rounding_) return Outcome::optimal;
-      if (penalty > 1e300) return Outcome::infeasible;
-      simplex_.set_penalty(penalty *= 1e3);
+      const bool is_settled =
+          list(side, best_offers(problem_, side, now[opposite(side)], ceilings, later_offers)) == 0;
+      if (simplex_.unrouted() <= rounding_) {
+        if (is_settled) return Outcome::optimal;
+      } else if (penalty < 100 * start.cost_scale) {
+        penalty *= is_settled ? 8 : 4;
+      } else if (is_settled) {
+        if (penalty > 1e300) return Outcome::infeasible;
+        penalty *= 1e3;
+      }
     }
   }
 
@@ -141,6 +155,12 @@ class ExactSolver {
   }
 
  private:
+  struct Start {
+    double cost_scale = 0;  // of the arcs that the plan is likely to use
+    double penalty = 0;
+    std::vector<double> tolls;
+  };
+
   void add_move(Index source, Index target_node, std::int64_t flow,
                 std::vector<TransportPlan::Move>& found) const {
     const Index target = target_node - source_count_;
@@ -186,25 +206,31 @@ class ExactSolver {
     return known;
   }
 
-  // Returns the scale of the costs that the plan is likely to use.
-  double list_first_arcs() {
+  Start list_first_arcs() {
     Prices guess;
     guess[targets] =
         simplex_.root() > 400 ? coarse_target_prices() : Vector::Zero(problem_.count(targets));
     raise_prices(problem_, sources, guess, 1);
     std::vector<double> sizes;
+    std::vector<double> spreads;
     for (const Side side : {targets, sources}) {
       const int count =
           static_cast<int>(std::min<Index>(first_offers, problem_.count(opposite(side))));
       const std::vector<Offer> offers = raise_prices(problem_, side, guess, count);
       list(side, offers);
       for (std::size_t i = 0; i < offers.size(); i += count) {
-        if (offers[i].cost != 0) sizes.push_back(std::abs(offers[i].cost));
+        sizes.push_back(std::abs(offers[i].cost));
+        spreads.push_back(offers[i + count - 1].net - offers[i].net);
       }
     }
-    if (sizes.empty()) return 1e-100;
-    std::ranges::nth_element(sizes, sizes.begin() + sizes.size() / 2);
-    return std::min(sizes[sizes.size() / 2], 1e300);
+    Start start{.cost_scale = positive_median(sizes, 1e-100)};
+    start.penalty = std::min(positive_median(spreads, infinity), start.cost_scale);
+    // A guess that rests on huge costs would swamp the prices too.
+    const double most = 1e3 * start.cost_scale;
+    for (const Side side : {sources, targets}) {
+      for (const double price : guess[side]) start.tolls.push_back(std::clamp(price, -most, most));
+    }
+    return start;
   }
 
   const TransportProblem& problem_;

@@ -8,8 +8,7 @@
 
 namespace divfit {
 
-NetworkSimplex::NetworkSimplex(const std::vector<std::int64_t>& masses, int source_count,
-                               double penalty)
+NetworkSimplex::NetworkSimplex(const std::vector<std::int64_t>& masses, int source_count)
     : source_count_(source_count),
       potentials_(masses.size() + 1),
       order_(masses.size() + 1),
@@ -21,12 +20,16 @@ NetworkSimplex::NetworkSimplex(const std::vector<std::int64_t>& masses, int sour
   order_[0] = count;
   std::iota(order_.begin() + 1, order_.end(), 0);
   std::iota(places_.begin(), places_.end() - 1, 1);
-  set_penalty(penalty);
+  for (int index = 0; index < count; ++index)
+    arcs_.push_back(is_source(index) ? Arc{index, count, 0} : Arc{count, index, 0});
 }
 
-void NetworkSimplex::set_penalty(double penalty) {
-  for (int target = source_count_; target < root(); ++target) {
-    if (nodes_[target].parent == root()) nodes_[target].cost = penalty;
+void NetworkSimplex::set_root_costs(const std::vector<double>& tolls, double penalty) {
+  for (int index = 0; index < root(); ++index) {
+    // One side bears all of the penalty, so that it leaves the potentials once all mass has a
+    // route.
+    arcs_[index].cost = tolls[index] + (is_source(index) ? 0 : penalty);
+    if (nodes_[index].parent == root()) nodes_[index].cost = arcs_[index].cost;
   }
   refresh_potentials();
 }
@@ -53,7 +56,7 @@ void NetworkSimplex::refresh_potentials() {
 
 // The best of the next block of arcs that has any saving.
 const NetworkSimplex::Arc* NetworkSimplex::entering_arc() {
-  const auto block = static_cast<std::size_t>(std::sqrt(arcs_.size())) + 16;
+  const auto block = static_cast<std::size_t>(std::sqrt(arcs_.size()) / 2) + 16;
   const Arc* best = nullptr;
   double least = -tolerance_;
   for (std::size_t seen = 0; seen < arcs_.size() && !best;) {

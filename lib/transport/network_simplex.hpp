@@ -26,10 +26,11 @@ class NetworkSimplex {
   };
 
   // Every mass is positive, and both sides have the same total.
-  NetworkSimplex(const std::vector<std::int64_t>& masses, int source_count, double penalty);
+  NetworkSimplex(const std::vector<std::int64_t>& masses, int source_count);
 
   void add(const Arc& arc) { arcs_.push_back(arc); }
-  void set_penalty(double penalty);
+  // A route through the root costs the tolls of its two ends, plus `penalty`.
+  void set_root_costs(const std::vector<double>& tolls, double penalty);
   // Pivots until no listed arc would save more than `tolerance()`. Returns false if `pivots_left`
   // runs out first.
   bool solve(std::int64_t& pivots_left);

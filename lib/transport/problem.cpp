@@ -9,6 +9,27 @@
 #include "lib/numerics/linear_algebra.hpp"
 
 namespace divfit {
+namespace {
+
+// Each point's mass goes to the nearest centre. In few dimensions this follows a cloud much more
+// closely than a random choice of its points does.
+Vector gathered_masses(const Matrix& points, const Vector& masses, const Matrix& centres) {
+  std::vector<Index> nearest(points.rows());
+  for_blocks(points.rows(), 48, [&](Index begin, Index size) {
+    Matrix lengths(centres.rows(), size);
+    write_distances(centres, points.middleRows(begin, size), true, lengths);
+    for (Index i = 0; i < size; ++i) {
+      const auto column = lengths.col(i);
+      nearest[begin + i] =
+          std::find(column.begin(), column.end() - 1, column.minCoeff()) - column.begin();
+    }
+  });
+  Vector gathered = Vector::Zero(centres.rows());
+  for (Index i = 0; i < points.rows(); ++i) gathered[nearest[i]] += masses[i];
+  return gathered;
+}
+
+}  // namespace
 
 void require_wasserstein_order(double order) {
   if (std::isfinite(order) && order >= 1) return;
@@ -94,6 +115,9 @@ TransportProblem TransportProblem::among(const std::array<std::vector<Index>, 2>
     for (Index i = 0; i < std::ssize(own); ++i) {
       smaller.masses_[side][i] = masses_[side][own[i]] + 1e-300;
       if (!has_matrix()) smaller.points_[side].row(i) = points_[side].row(own[i]);
+    }
+    if (!has_matrix() && points_[side].cols() <= 8 && std::ssize(own) < count(side)) {
+      smaller.masses_[side] = gathered_masses(points_[side], masses_[side], smaller.points_[side]);
     }
     smaller.masses_[side] /= smaller.masses_[side].sum();
   }

@@ -30,7 +30,7 @@ class TransportProblem {
   // threads.
   void for_each_line(Side side, const std::function<void(Index, const double*)>& visit) const;
 
-  // The problem among the listed members of each side.
+  // A like problem among the listed members of each side.
   TransportProblem among(const std::array<std::vector<Index>, 2>& members) const;
 
  private:
