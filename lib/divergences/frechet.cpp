@@ -64,8 +64,10 @@ double aligned_gap(const Matrix& a, Matrix b) {
 
 // aᵀ b, skipping the zeros of triangular factors.
 Matrix cross_product(const Matrix& a, const Matrix& b) {
-  if (a.rows() != b.cols() || !a.isLowerTriangular(0) || !b.isLowerTriangular(0))
-    return multiply_at_b(a, b);
+  const auto is_triangle = [](const Matrix& m) {
+    return m.rows() == m.cols() && m.isLowerTriangular(0);
+  };
+  if (!is_triangle(a) || !is_triangle(b)) return multiply_at_b(a, b);
   const Index size = a.rows();
   Matrix cross = large_array(size, size);
   for_blocks(size, 256, [&](Index column, Index columns) {

@@ -100,6 +100,9 @@ TEST(Frechet, TakesFewSamplesCloseCovariancesAndRoundedOnes) {
   const Matrix a = random_covariance(40, 80, random);
   EXPECT_CLOSE(frechet(Vector::Zero(40), a, Vector::Zero(40), (1 + 2e-8) * a).value,
                1e-8 * std::sqrt(a.trace()), 1e-6);
+  const Matrix identity = Matrix::Identity(40, 40);
+  const Matrix flat = multiply_a_bt(identity.leftCols(31), identity.leftCols(31));
+  EXPECT_CLOSE(frechet(Vector::Zero(40), flat, Vector::Zero(40), identity).value, 3, 1e-11);
   EXPECT_REJECTED(
       frechet(Vector::Zero(2), Matrix{{1, 2}, {2, 1}}, Vector::Zero(2), Matrix::Ones(2, 2)),
       "semi-definite");

@@ -45,6 +45,20 @@ TEST(Transport, PlansAreProvedOptimalOnRandomTiedAndForbiddenCosts) {
   }
 }
 
+TEST(Transport, CloudsAreProvedOptimalWithDuplicatesOutliersAndNearCopies) {
+  Random random(19);
+  for (int trial = 0; trial < 12; ++trial) {
+    Matrix x = random.normals(300 + random.below(300), 2 + trial % 3 * 19);
+    Matrix y = random.normals(1 + random.below(500), x.cols());
+    if (trial % 4 == 0) x = x.array().round();
+    if (trial % 4 == 1) y.row(0) *= 1e4;
+    if (trial % 4 == 2) y = x + 1e-6 * random.normals(x.rows(), x.cols());
+    const TransportPlan plan = transport(Samples(x), Samples(y), 2);
+    EXPECT_TRUE(plan.is_optimal);
+    EXPECT_CLOSE(plan.lower_bound, plan.cost, 1e-8) << trial;
+  }
+}
+
 TEST(Transport, CloudsOnALineMatchTheSortedPlan) {
   Random random(9);
   const Matrix x = random.normals(500, 1);
