@@ -14,7 +14,7 @@
 namespace divfit {
 namespace {
 
-// Past these an exact plan takes more than about ten seconds.
+// Past these an exact plan takes too long for a default; `transport` itself goes further.
 constexpr Index most_exact_points = 40'000;
 constexpr double most_exact_work = 2e10;
 
