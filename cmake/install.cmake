@@ -8,7 +8,7 @@ install(TARGETS divfit EXPORT divfit INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUD
 install(DIRECTORY lib/include/ solvers/include/ TYPE INCLUDE)
 install(EXPORT divfit NAMESPACE divfit:: FILE divfit-targets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(divfit-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/divfit-config.cmake ${PROJECT_BINARY_DIR}/divfit-config-version.cmake
+install(FILES cmake/divfit-config.cmake cmake/mpi.cmake ${PROJECT_BINARY_DIR}/divfit-config-version.cmake
         DESTINATION ${package_folder})
 
 if(DIVFIT_BUILD_CLI)

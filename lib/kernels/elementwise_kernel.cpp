@@ -1,6 +1,7 @@
 #include "lib/kernels/elementwise.hpp"
 #include "lib/kernels/instruction_sets.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
@@ -45,29 +46,53 @@ double log_sum_exp_array(const double* in, std::ptrdiff_t count) {
   return peak + std::log(lane_sum(sum));
 }
 
+// Separate short loops over a strip keep many exponentials in flight at once.
 void mix_rows(double* terms, std::ptrdiff_t rows, std::ptrdiff_t columns, std::ptrdiff_t stride,
               const double* weights, double* out) {
-  for (std::ptrdiff_t i = 0; i < rows; i += hn::Lanes(Doubles{})) {
-    const std::ptrdiff_t left = rows - i;
-    Pack peak = splat(minus_infinity);
+  constexpr std::ptrdiff_t lanes = hn::MaxLanes(Doubles{});
+  constexpr std::ptrdiff_t most_packs = 32;
+  Pack peaks[most_packs];
+  Pack sums[most_packs];
+  for (std::ptrdiff_t begin = 0; begin < rows; begin += most_packs * lanes) {
+    const std::ptrdiff_t count = std::min(most_packs * lanes, rows - begin);
+    const auto each_pack = [count](auto body) HWY_ATTR {
+      for (std::ptrdiff_t i = 0; i < count / lanes; ++i) body(i, i * lanes, lanes);
+      if (count % lanes > 0) body(count / lanes, count - count % lanes, count % lanes);
+    };
+    each_pack([&](auto i, auto, auto) HWY_ATTR {
+      peaks[i] = splat(minus_infinity);
+      sums[i] = splat(0);
+    });
     for (std::ptrdiff_t k = 0; k < columns; ++k) {
-      if (weights[k] > 0) peak = hn::Max(peak, load(terms + k * stride + i, left));
+      if (weights[k] == 0) continue;
+      const double* column = terms + k * stride + begin;
+      each_pack([&](auto i, auto at, auto size)
+                    HWY_ATTR { peaks[i] = hn::Max(peaks[i], load(column + at, size)); });
     }
-    const auto ordinary = hn::IsFinite(peak);
-    Pack sum = splat(0);
     for (std::ptrdiff_t k = 0; k < columns; ++k) {
-      double* term = terms + k * stride + i;
-      const Pack relative = exp(hn::Min(hn::Sub(load(term, left), peak), splat(0)));
-      const Pack share = hn::IfThenElseZero(ordinary, hn::Mul(splat(weights[k]), relative));
-      store(share, term, left);
-      sum = hn::Add(sum, share);
+      double* column = terms + k * stride + begin;
+      const Pack weight = splat(weights[k]);
+      each_pack([&](auto i, auto at, auto size) HWY_ATTR {
+        const Pack below = hn::Sub(load(column + at, size), peaks[i]);
+        // Shares this small would be subnormal once weighted, which is slow. The test drops NaN
+        // too.
+        const auto counts = hn::And(hn::Gt(below, splat(-600)), hn::Le(below, splat(0)));
+        const Pack share =
+            hn::IfThenElseZero(counts, hn::Mul(weight, exp(hn::IfThenElseZero(counts, below))));
+        store(share, column + at, size);
+        sums[i] = hn::Add(sums[i], share);
+      });
     }
-    sum = hn::IfThenElse(ordinary, sum, splat(1));
-    store(hn::Add(peak, log(sum)), out + i, left);
-    const Pack scale = hn::Div(splat(1), sum);
+    each_pack([&](auto i, auto at, auto size) HWY_ATTR {
+      const Pack sum = hn::IfThenElse(hn::IsFinite(peaks[i]), sums[i], splat(1));
+      store(hn::Add(peaks[i], log(sum)), out + begin + at, size);
+      sums[i] = hn::Div(splat(1), sum);
+    });
     for (std::ptrdiff_t k = 0; k < columns; ++k) {
-      double* term = terms + k * stride + i;
-      store(hn::Mul(load(term, left), scale), term, left);
+      double* column = terms + k * stride + begin;
+      each_pack([&](auto i, auto at, auto size) HWY_ATTR {
+        store(hn::Mul(load(column + at, size), sums[i]), column + at, size);
+      });
     }
   }
 }

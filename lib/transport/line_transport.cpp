@@ -176,7 +176,15 @@ Estimate density_to_density(const Distribution& p, const Distribution& q, double
   const double length = typical_length(p, q);
   const Quantiles p_quantile(p);
   const Quantiles q_quantile(q);
-  const auto gap = [&](double level) { return (p_quantile(level) - q_quantile(level)) / length; };
+  const double median = p.quantile(0.5);
+  const auto gap = [&](double level) {
+    const double x = p_quantile(level);
+    const double difference = x - q_quantile(level);
+    // A CDF near 1 places a quantile only roughly, and that noise would pass for a heavy tail.
+    const double noise =
+        1e-13 * length + 1e-15 * (std::abs(x) + (std::abs(x - median) + length) / (1 - level));
+    return std::abs(difference) > noise ? difference / length : 0;
+  };
   if (std::fmod(order, 2) != 0) mark_crossings(line, gap);
   const auto integrand = [&](const VectorView& levels, const VectorView& log_weights,
                              VectorOut values) {

@@ -41,10 +41,17 @@ Solution Descent::smooth_descent(AnyDistribution member) {
   Solution result{member};
   double last_gain = infinity;
   for (int round = 0; round < most_rounds; ++round) {
-    const Chart chart = problem_.family.chart(member);
-    if (chart.size == 0) return score(member);
     const std::vector<Knot> faces = faces_of(member);
-    objective_->recentre(member, faces);
+    Chart chart;
+    try {
+      chart = problem_.family.chart(member);
+      if (chart.size == 0) return score(member);
+      objective_->recentre(member, faces);
+    } catch (const std::invalid_argument&) {
+      // The fit has run to where doubles no longer resolve it.
+      if (round == 0) throw;
+      return result;
+    }
     // A face on one of the target's own edges sits at a kink or a wall; the search may free it.
     std::vector<Index> pinned;
     for (const Knot& face : faces) {

@@ -29,6 +29,24 @@ Fit report(const Pairing& pairing, AnyDistribution member, std::string family_na
   return result;
 }
 
+// A sample on the edge of a gamma's or a beta's support has a finite density only at a shape of 1.
+bool borders_on_pole(const Problem& problem, const Distribution& member) {
+  const bool is_likelihood = problem.target.kind() == Kind::sampled &&
+                             dynamic_cast<const FDivergence*>(&problem.divergence);
+  if (!is_likelihood || member.dimension() > 1) return false;
+  const Bounds data = problem.target.bounds();
+  const Bounds own = member.bounds();
+  if (data.lower != own.lower && data.upper != own.upper) return false;
+  const Chart chart = problem.family.chart(member);
+  for (Index j = 0; j < 2 * chart.size; ++j) {
+    const AnyDistribution near =
+        chart.at((j % 2 == 0 ? 1e-3 : -1e-3) * Vector::Unit(chart.size, j / 2)).distribution;
+    if (std::max(near->log_density(data.lower[0]), near->log_density(data.upper[0])) == infinity)
+      return true;
+  }
+  return false;
+}
+
 Stop verdict_on(const Problem& problem, const Pairing& pairing, const Solution& solution,
                 double value) {
   if (const auto stop = problem.budget.stop()) return *stop;
@@ -38,7 +56,7 @@ Stop verdict_on(const Problem& problem, const Pairing& pairing, const Solution& 
                         "their supports or tails differ: try another family, or hellinger or js",
                         problem.family.name(), problem.divergence.name())};
   }
-  if (value == -infinity) {
+  if (value == -infinity || borders_on_pole(problem, solution.member)) {
     return {Status::no_finite_optimum,
             "the density has no bound at a sample on the edge of the support"};
   }

@@ -29,7 +29,7 @@ class Search final : public ceres::IterationCallback {
   // Ceres sees the cost less its starting value, so that an added constant changes nothing.
   void begin_solve() {
     offset_ = cost_at_last_iteration_ = best_.cost;
-    is_blocked_ = false;
+    must_restart_ = false;
     last_asked_.resize(0);
     // Its interpolation underflows when the first step, 1 / |gradient|, is tiny.
     scale_ = std::min(1.0, 1e20 / best_.gradient.lpNorm<Eigen::Infinity>());
@@ -38,6 +38,10 @@ class Search final : public ceres::IterationCallback {
   bool evaluate_for_ceres(const double* point, double* cost, double* gradient) {
     const Eigen::Map<const Vector> at(point, gradient_.size());
     const bool known = at == best_.point;
+    // Where the fall since the offset hides this step's change, a new solve has to resolve it.
+    must_restart_ |=
+        !known && offset_ - best_.cost > 1e13 * std::abs(best_.gradient.dot(at - best_.point));
+    if (must_restart_) return false;
     double value = known ? best_.cost : evaluate(point);
     // Ceres also warns when it samples one point twice; a rise ends that line search first.
     if (last_asked_.size() > 0 && at == last_asked_) value += std::abs(value) + 1 / scale_;
@@ -61,8 +65,8 @@ class Search final : public ceres::IterationCallback {
 
   ceres::CallbackReturnType operator()(const ceres::IterationSummary& summary) override {
     if (!error_ && summary.iteration > 0) end_iteration();
-    return finished_ || error_ || is_blocked_ ? ceres::SOLVER_TERMINATE_SUCCESSFULLY
-                                              : ceres::SOLVER_CONTINUE;
+    return finished_ || error_ || must_restart_ ? ceres::SOLVER_TERMINATE_SUCCESSFULLY
+                                                : ceres::SOLVER_CONTINUE;
   }
 
   void end_iteration() {
@@ -70,7 +74,7 @@ class Search final : public ceres::IterationCallback {
     const double gain = std::exchange(cost_at_last_iteration_, best_.cost) - best_.cost;
     // Against a wall, steps are short for want of room and not of slope.
     const bool met_wall = std::exchange(met_wall_, false);
-    is_blocked_ = met_wall && gain <= options_.cost_tolerance;
+    must_restart_ |= met_wall && gain <= options_.cost_tolerance;
     small_gains_ = gain <= options_.cost_tolerance && !met_wall ? small_gains_ + 1 : 0;
     bool go_on = true;
     guarded([&] { go_on = !options_.on_iteration || options_.on_iteration(best_.cost); });
@@ -146,7 +150,7 @@ class Search final : public ceres::IterationCallback {
   double scale_ = 1;
   double cost_at_last_iteration_ = 0;
   bool met_wall_ = false;
-  bool is_blocked_ = false;
+  bool must_restart_ = false;
   int small_gains_ = 0;
   bool finished_ = false;
   std::exception_ptr error_;

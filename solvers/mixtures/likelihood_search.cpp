@@ -45,8 +45,6 @@ class Search {
         k_(k),
         seed_(seed) {}
 
-  const GaussianEm& em() const { return em_; }
-
   // Two runs side by side. Returns whether either beat the best so far.
   bool run_pair(Index round) {
     const double to_beat = best_ && !best_->is_floored ? best_->log_likelihood : -infinity;
@@ -73,12 +71,17 @@ class Search {
       const double lead = best_ ? lead_of(*state, *best_) : infinity;
       if (lead > 0) best_ = std::move(state);
       improved |= lead > 5 * same_optimum;
+      arrivals_ = lead > 5 * same_optimum ? 1 : arrivals_ + (lead > -5 * same_optimum);
     }
     if (improved) study_best();
     return improved;
   }
 
   const EmState& best() const { return *best_; }
+
+  // A poor optimum has a component that covers two clusters, or two that share one. With neither
+  // sign, a second run's arrival at the same optimum is enough.
+  bool is_plainly_right() const { return arrivals_ >= 2 && looks_right_; }
 
  private:
   // Ranks the best run's components by how little they would be missed, and rescales the metric by
@@ -87,10 +90,25 @@ class Search {
     split_ = em_.split_by(best_->mixture);
     const Vector weights = points_.weights().cwiseMax(1e-300);
     Vector losses(k_);
+    misfits_.resize(k_);
+    looks_right_ = !best_->is_floored;
+    const double rows = 1 / points_.weights().squaredNorm();
+    const auto dimension = static_cast<double>(points_.dimension());
     for (Index c = 0; c < k_; ++c) {
-      // The likelihood lost if the others took over this component's rows, without its tail.
       const auto share = split_.col(c).array() / weights.array();
+      const double mass = split_.col(c).sum();
+      // Roughly the likelihood lost if the others took over this component's rows.
       losses[c] = (weights.array() * share.square() * (1 + 3 * share.square())).sum();
+      // Two clusters under one Gaussian give its log density too little variance, or too much. This
+      // is the departure in standard errors.
+      const Vector log_densities = best_->mixture.components()[c]->log_densities(points_.points());
+      const double variance =
+          weighted_moments(log_densities, split_.col(c), false).covariance(0, 0);
+      const double misfit = std::abs(4 * variance - 2 * dimension) *
+                            std::sqrt(mass * rows / (8 * dimension * (dimension + 2)));
+      misfits_[c] = std::isfinite(misfit) ? misfit : 0;
+      const double purity = (split_.col(c).array() * share).sum() / mass;
+      looks_right_ &= purity > 0.8 && misfits_[c] < 3 && mass * rows > 10 * (dimension + 1);
     }
     by_need_.resize(k_);
     std::iota(by_need_.begin(), by_need_.end(), 0);
@@ -109,8 +127,7 @@ class Search {
                            k_, random);
   }
 
-  // One little-needed component gives up its rows, and takes half of another's. Half the time it
-  // takes the rows that the mixture explains worst instead.
+  // One little-needed component gives up its rows, and takes half of another's.
   Matrix rearranged_split(Index move, Random& random) const {
     const Index freed = by_need_[move % 3 == 2 ? random.below(k_) : 0];
     Matrix split = split_;
@@ -119,7 +136,7 @@ class Search {
     if (k_ > 2) split = em_.split_by(Mixture(kept / kept.sum(), best_->mixture.components()));
     if (k_ == 2) split << (freed == 1) * points_.weights(), (freed == 0) * points_.weights();
 
-    const Index donor = pick_donor(split, freed, move, random);
+    const Index donor = pick_donor(freed, move, random);
     const Vector rows = split.col(donor);
     if (rows.sum() == 0) return split;
     const Matrix halves = cluster_weights(within_metric_, rows, 2, random);
@@ -128,22 +145,13 @@ class Search {
     return split;
   }
 
-  // The components that look least Gaussian come first: two clusters under one component give its
-  // squared radii too little variance or too much.
-  Index pick_donor(const Matrix& split, Index freed, Index move, Random& random) const {
-    std::vector<std::pair<double, Index>> misfits;
-    for (Index c = 0; c < k_; ++c) {
-      if (c == freed) continue;
-      const Vector log_densities = best_->mixture.components()[c]->log_densities(points_.points());
-      const Moments moments = weighted_moments(log_densities, split_.col(c), false);
-      const double excess = moments.covariance(0, 0) / (0.5 * points_.dimension()) - 1;
-      misfits.emplace_back(
-          std::isfinite(excess) ? std::abs(excess) * std::sqrt(split.col(c).sum()) : 0, c);
-    }
-    std::ranges::sort(misfits, std::greater{});
-    return misfits[move % 3 == 2 ? random.below(std::min<Index>(k_ - 1, 2))
-                                 : (move - move / 3) % (k_ - 1)]
-        .second;
+  // The components that look least Gaussian come first.
+  Index pick_donor(Index freed, Index move, Random& random) const {
+    std::vector<Index> donors = by_need_;
+    std::erase(donors, freed);
+    std::ranges::stable_sort(donors, std::greater{}, [&](Index c) { return misfits_[c]; });
+    return donors[move % 3 == 2 ? random.below(std::min<Index>(k_ - 1, 2))
+                                : (move - move / 3) % (k_ - 1)];
   }
 
   Samples points_;
@@ -155,6 +163,9 @@ class Search {
   Matrix split_;
   Matrix within_metric_;
   std::vector<Index> by_need_;
+  Vector misfits_;
+  bool looks_right_ = false;
+  int arrivals_ = 0;
   Index moves_ = 0;
 };
 
@@ -186,7 +197,9 @@ std::vector<AnyDistribution> likelihood_search(const Problem& problem,
   const Index patience = std::min<Index>(1 + (k + 1) / 2, 8);
   for (Index round = 0, idle = 0; idle < patience && round < 6 * patience; ++round) {
     idle = search.run_pair(round) ? 0 : idle + 1;
-    if (!problem.budget.record_iteration(-search.best().log_likelihood)) break;
+    if (!problem.budget.record_iteration(-search.best().log_likelihood) ||
+        search.is_plainly_right())
+      break;
   }
 
   EmState best = search.best();

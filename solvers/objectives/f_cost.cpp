@@ -1,6 +1,7 @@
 // An f-divergence between the target's and a member's masses on nodes that cover both.
 #include <cmath>
 
+#include "divfit/divergences/alpha_divergence.hpp"
 #include "divfit/divergences/total_variation.hpp"
 #include "lib/core/parallel.hpp"
 #include "lib/kernels/elementwise.hpp"
@@ -13,7 +14,10 @@ class FCost final : public MassCost {
  public:
   FCost(const Distribution& target, const FDivergence& divergence, Effort effort,
         std::uint64_t seed)
-      : target_(target), divergence_(divergence), is_fine_(effort == Effort::fine), seed_(seed) {}
+      : target_(target), divergence_(divergence), is_fine_(effort == Effort::fine), seed_(seed) {
+    const auto* alpha = dynamic_cast<const AlphaDivergence*>(&divergence);
+    if (alpha && alpha->order() > 0 && alpha->order() < 1) order_ = alpha->order();
+  }
 
   Nodes nodes_for(const Distribution& member) const override {
     const Index dimension = target_.dimension();
@@ -40,13 +44,25 @@ class FCost final : public MassCost {
     });
     // A node outside the member's support stays outside, whatever its slope.
     slopes = (log_masses.array() > -infinity).select(slopes, 0);
-    // Sums of powers of p/q grow exponentially; their logarithm suits a line search better.
-    slopes /= 1 + sum;
-    scale_ = 1 / (1 + sum);
-    return std::log1p(sum);
+    // Sums of powers of p/q grow exponentially or level off; a logarithm suits a line search
+    // better.
+    const double bend = order_ ? -*order_ * (1 - *order_) : 1;
+    is_far_ = bend * sum < -0.9;
+    if (is_far_) {
+      slopes = *order_ * log_target_ + (1 - *order_) * log_masses;
+      const double log_overlap = kernels::log_sum_exp(slopes.data(), slopes.size());
+      kernels::exp(slopes.data(), slopes.size(), -log_overlap, slopes.data());
+      slopes /= -*order_;
+      return log_overlap / bend;
+    }
+    scale_ = 1 / (1 + bend * sum);
+    slopes *= scale_;
+    return std::log1p(bend * sum) / bend;
   }
 
-  double cost_of_share(Index node, double log_mass, double /*slope*/, double share) const override {
+  double cost_of_share(Index node, double log_mass, double slope, double share) const override {
+    if (is_far_)
+      return slope * (1 - std::pow(std::max(1 - share, 0.0), 1 - *order_)) / (1 - *order_);
     const Vector log_masses{{log_mass, log_mass + std::log1p(-std::min(share, 1.0))}};
     Vector values(2);
     Vector slopes(2);
@@ -63,6 +79,9 @@ class FCost final : public MassCost {
   const FDivergence& divergence_;
   bool is_fine_;
   std::uint64_t seed_;
+  // Set if the divergence is a function of the overlap Σ p^α q^(1−α), which may be tiny.
+  std::optional<double> order_;
+  bool is_far_ = false;
   Vector log_target_;
   double scale_ = 1;
 };

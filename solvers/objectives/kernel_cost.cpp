@@ -11,8 +11,8 @@
 namespace divfit {
 namespace {
 
-// Above this many nodes the kernel matrix is not stored, so that memory stays linear.
-constexpr Index most_stored_nodes = 3000;
+// Above this many sites the kernel matrix is not stored, so that memory stays linear.
+constexpr Index most_stored_sites = 3000;
 
 class KernelCost final : public MassCost {
  public:
@@ -21,32 +21,48 @@ class KernelCost final : public MassCost {
         seed_(seed),
         node_count_(count_nodes(target, mmd, effort)),
         target_(target_points(target, effort)),
-        scale_(mmd.gamma() ? mmd_scale(target, *mmd.gamma()) : 1) {}
+        scale_(mmd.gamma() ? mmd_scale(target, *mmd.gamma()) : 1) {
+    if (mmd.gamma())
+      site_radius_ = 1e-5 * std::min(spread_of(target).sds.minCoeff(), 1 / std::sqrt(*mmd.gamma()));
+  }
 
   Nodes nodes_for(const Distribution& member) const override {
     return own_nodes(member, node_count_, seed_);
   }
 
   void place(const Nodes& nodes) override {
-    points_ = &nodes.points;
+    sites_.resize(nodes.points.rows(), nodes.points.cols());
+    site_of_.resize(nodes.points.rows());
+    Index count = 0;
+    for (Index i = 0; i < nodes.points.rows(); ++i) {
+      const bool is_new =
+          count == 0 || (nodes.points.row(i) - sites_.row(count - 1)).norm() >= site_radius_;
+      if (is_new) sites_.row(count++) = nodes.points.row(i);
+      site_of_[i] = count - 1;
+    }
+    sites_.conservativeResize(count, Eigen::NoChange);
     embedding_ = smooth(target_.points(), target_.weights());
     gram_.resize(0, 0);
     uses_ = 0;
   }
 
-  double evaluate(const Vector& /*log_masses*/, const Vector& masses, Vector& slopes) override {
-    const Index count = masses.size();
-    if (++uses_ == 2 && count <= most_stored_nodes) {
+  double evaluate(const Vector& /*log_masses*/, const Vector& node_masses,
+                  Vector& slopes) override {
+    const Index count = sites_.rows();
+    Vector masses = Vector::Zero(count);
+    for (Index i = 0; i < node_masses.size(); ++i) masses[site_of_[i]] += node_masses[i];
+    if (++uses_ == 2 && count <= most_stored_sites) {
       gram_.resize(count, count);
-      for_each_node(count, [&](Index i) { write_kernel(*points_, i, gram_.col(i)); });
+      for_each_site(count, [&](Index i) { write_kernel(sites_, i, gram_.col(i)); });
     }
     Vector own(count);
     if (gram_.size() == 0) {
-      own = smooth(*points_, masses);
+      own = smooth(sites_, masses);
     } else {
-      for_each_node(count / 8, [&](Index i) { own[i] = gram_.col(i).dot(masses); });
+      for_each_site(count / 8, [&](Index i) { own[i] = gram_.col(i).dot(masses); });
     }
-    slopes = masses.cwiseProduct(own - embedding_) * (2 / scale_);
+    const Vector witness = (own - embedding_) * (2 / scale_);
+    for (Index i = 0; i < slopes.size(); ++i) slopes[i] = node_masses[i] * witness[site_of_[i]];
     return masses.dot(own - 2 * embedding_) / scale_;
   }
 
@@ -68,15 +84,15 @@ class KernelCost final : public MassCost {
   }
 
   template <class Body>
-  void for_each_node(Index cost_each, const Body& body) const {
-    for_blocks(points_->rows(), 30000 / (cost_each + 1) + 1, [&](Index begin, Index size) {
+  void for_each_site(Index cost_each, const Body& body) const {
+    for_blocks(sites_.rows(), 30000 / (cost_each + 1) + 1, [&](Index begin, Index size) {
       for (Index i = begin; i < begin + size; ++i) body(i);
     });
   }
 
-  // The kernel between one node and each row.
-  void write_kernel(const Matrix& rows, Index node, VectorOut out) const {
-    const Vector point = points_->row(node);
+  // The kernel between one site and each row.
+  void write_kernel(const Matrix& rows, Index site, VectorOut out) const {
+    const Vector point = sites_.row(site);
     if (!mmd_.gamma()) {
       for (Index j = 0; j < rows.rows(); ++j)
         out[j] = mmd_.kernel()(point, rows.row(j).transpose());
@@ -88,10 +104,10 @@ class KernelCost final : public MassCost {
     kernels::exp(out.data(), out.size(), 0, out.data());
   }
 
-  // Σ weights[j] k(node, rows[j]) at each node.
+  // Σ weights[j] k(site, rows[j]) at each site.
   Vector smooth(const Matrix& rows, const Vector& weights) const {
-    Vector sums(points_->rows());
-    for_each_node(rows.rows(), [&](Index i) {
+    Vector sums(sites_.rows());
+    for_each_site(rows.rows(), [&](Index i) {
       Vector values(rows.rows());
       write_kernel(rows, i, values);
       sums[i] = values.dot(weights);
@@ -104,7 +120,10 @@ class KernelCost final : public MassCost {
   Index node_count_;
   Samples target_;
   double scale_;
-  const Matrix* points_ = nullptr;
+  // Nodes crowd at a pole far more closely than the kernel can tell, and there they share a site.
+  double site_radius_ = 0;
+  Matrix sites_;
+  std::vector<Index> site_of_;
   Vector embedding_;
   Matrix gram_;
   int uses_ = 0;

@@ -1,5 +1,7 @@
 #include "solvers/objectives/likelihood.hpp"
 
+#include <cmath>
+
 #include "divfit/distributions/uniform.hpp"
 #include "divfit/shards/sharded_samples.hpp"
 #include "lib/core/parallel.hpp"
@@ -27,8 +29,9 @@ class Likelihood final : public Objective {
  public:
   explicit Likelihood(const Distribution& samples) : data_(samples) {}
 
-  void recentre(const Distribution& /*anchor*/, const std::vector<Knot>& faces) override {
+  void recentre(const Distribution& anchor, const std::vector<Knot>& faces) override {
     faces_ = faces;
+    is_mixture_ = Components(anchor).parts.size() > 1;
   }
 
   double evaluate(const Member& member, VectorOut gradient) override {
@@ -56,15 +59,17 @@ class Likelihood final : public Objective {
     return -sums[size];
   }
 
-  // 1e-4 in the whole log likelihood is far inside the sampling error.
+  // 1e-4 in the whole log likelihood is far inside the sampling error. A mixture's last digits come
+  // slowly.
   ObjectiveTraits traits() const override {
     const Index count = data_.shards ? data_.shards->size() : data_.rows.size();
-    return {.tolerance = std::min(1e-9, 1e-4 / count), .reaches_zero = false};
+    return {.tolerance = std::min(is_mixture_ ? 1e-8 : 1e-11, 1e-4 / count), .reaches_zero = false};
   }
 
  private:
   OwnRows data_;
   std::vector<Knot> faces_;
+  bool is_mixture_ = false;
 };
 
 }  // namespace
@@ -83,7 +88,8 @@ double mean_negative_log_density(const Distribution& samples, const Distribution
   Vector mean = Vector::Constant(
       1, weighted_sum(data.rows.weights(), distribution.log_densities(data.rows.points())));
   data.average(mean);
-  return 0 - mean[0];
+  // One row outside the support outweighs another at a pole.
+  return std::isnan(mean[0]) ? infinity : 0 - mean[0];
 }
 
 }  // namespace divfit

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "divfit/shards/sharded_samples.hpp"
+#include "lib/core/checks.hpp"
 #include "lib/kernels/elementwise.hpp"
 
 namespace divfit {
@@ -75,6 +76,7 @@ Nodes own_nodes(const Distribution& distribution, Index count, std::uint64_t see
     nodes.points.row(kept) = nodes.points.row(i);
     nodes.log_volumes[kept++] = nodes.log_volumes[i];
   }
+  if (kept == 0) reject("{} has its mass within the spacing of doubles", distribution.describe());
   nodes.points.conservativeResize(kept, Eigen::NoChange);
   nodes.log_volumes.conservativeResize(kept);
   return nodes;

@@ -4,6 +4,7 @@
 #include "divfit/distributions/mixture.hpp"
 #include "divfit/divergences/f_divergence.hpp"
 #include "divfit/divergences/kl.hpp"
+#include "divfit/families/uniform_family.hpp"
 #include "solvers/mixtures/likelihood_search.hpp"
 #include "solvers/objectives/sketch.hpp"
 #include "solvers/starts/clusters.hpp"
@@ -11,6 +12,13 @@
 
 namespace divfit {
 namespace {
+
+// A table's component needs every value, and a box every row that it is to hold.
+Index rows_to_split(const Distribution& target, const MixtureFamily& family) {
+  const bool is_boxes = dynamic_cast<const UniformFamily*>(&family.component()) != nullptr;
+  const bool needs_all = family.kind() == Kind::discrete || is_boxes;
+  return needs_all && target.kind() != Kind::continuous ? Index{1} << 18 : 1024;
+}
 
 // Builds members from splits of one sketch of the target, leaving out repeats.
 class SplitStarts {
@@ -20,11 +28,7 @@ class SplitStarts {
       : problem_(problem),
         family_(family),
         starts_(starts),
-        points_(sketch(problem.target,
-                       family.kind() == Kind::discrete && problem.target.kind() == Kind::discrete
-                           ? 1 << 20
-                           : 1024,
-                       problem.seed)),
+        points_(sketch(problem.target, rows_to_split(problem.target, family), problem.seed)),
         metric_(standardised(points_)) {}
 
   const Samples& points() const { return points_; }

@@ -4,7 +4,9 @@ Each value is a mean log likelihood, and ours must be at least as high as each p
 """
 
 import time
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from harness import Bench, Row, Timing
@@ -41,13 +43,26 @@ def scikit_learn(points: Array, k: int, full: bool, starts: int) -> float:
     return float(model.fit(points).score(points))
 
 
-def mixture_row(bench: Bench, name: str, shape: tuple[int, int], k: int, full: bool) -> Row:
+def total(timings: list[Timing]) -> Timing:
+    return Timing(sum(t.seconds for t in timings), float(np.mean([t.value for t in timings])))
+
+
+def mixture_row(
+    bench: Bench, name: str, shape: tuple[int, int], k: int, full: bool, problems: int
+) -> Row:
+    """The total time on several problems, since one that overlaps takes far longer than one apart."""
     rng = np.random.default_rng(shape[0] + full)
-    points = draw_mixture(rng, shape, rng.dirichlet(np.full(k, 5.0)), 3, full)
-    peers = {"scikit-learn": bench.peer(lambda: scikit_learn(points, k, full, 1))}
+    drivers = {"divfit": "fits"}
     if (bench.programs / "benchmark_armadillo").exists():
-        peers["Armadillo"] = bench.ours("armadillo", "mixture", points=points, k=k, full=full)
-    ours = bench.ours("fits", "mixture", points=points, k=k, full=full)
+        drivers["Armadillo"] = "armadillo"
+    runs: dict[str, list[Timing]] = defaultdict(list)
+    for _ in range(problems):
+        points = draw_mixture(rng, shape, rng.dirichlet(np.full(k, 5.0)), 3, full)
+        runs["scikit-learn"].append(bench.peer(partial(scikit_learn, points, k, full, 1)))
+        for label, driver in drivers.items():
+            runs[label].append(bench.ours(driver, "mixture", points=points, k=k, full=full))
+    ours = total(runs.pop("divfit"))
+    peers = {label: total(timings) for label, timings in runs.items()}
     leads = (f"{ours.value - peer.value:+.1g} over {label}" for label, peer in peers.items())
     return Row(name, ours, peers, no_worse, ", ".join(leads))
 
@@ -81,10 +96,12 @@ def binomial_row(bench: Bench, name: str) -> Row:
 
 
 def rows(bench: Bench) -> Iterator[Row]:
-    for shape, k in (((1000, 2), 3), ((200_000, 8), 8)):
+    for shape, k, problems in (((1000, 2), 3, 8), ((200_000, 8), 8, 1)):
         for form in ("full", "diagonal"):
-            if bench.wants(name := f"{k} {form} Gaussians on {shape[0]:,} × {shape[1]}"):
-                yield mixture_row(bench, name, shape, k, form == "full")
+            name = f"{k} {form} Gaussians on {shape[0]:,} × {shape[1]}"
+            if bench.wants(name):
+                name += f", {problems} problems" if problems > 1 else ""
+                yield mixture_row(bench, name, shape, k, form == "full", problems)
     if bench.wants(name := "Binomial with unknown n, 1,000 values"):
         yield binomial_row(bench, name)
     if bench.wants(name := "Binomial's p by reverse KL, table of 13"):
