@@ -200,7 +200,15 @@ int run_command_line(int count, char** arguments) {
   if (app.get_subcommands().empty()) refuse("name a command: measure, fit or compare");
   refuse_leftovers(*app.get_subcommands()[0]);
   settings.data.table.threads = settings.fit.threads;
-  return measure->parsed() ? run_measure(settings) : run_fit(settings, compare->parsed());
+  try {
+    return measure->parsed() ? run_measure(settings) : run_fit(settings, compare->parsed());
+  } catch (const std::invalid_argument& error) {
+    // The library's advice is in terms of its own types.
+    const std::string message = lower_case(error.what());
+    const auto says = [&](const char* words) { return message.find(words) != std::string::npos; };
+    if (!says("samples have no") || !says("kernel")) throw;
+    refuse("{}\nTo give samples a density, add --smooth or --bandwidth X.", error.what());
+  }
 }
 
 }  // namespace divfit::cli

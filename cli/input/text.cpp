@@ -59,7 +59,7 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& v
   constexpr std::size_t most_compared = 40;
   constexpr std::size_t most_listed = 24;
   const std::string word = lower_case(typed.substr(0, most_compared));
-  std::size_t least = word.size() / 3 + 2;
+  std::size_t least = (word.size() - std::ranges::count(word, '-')) / 3 + 2;
   std::string nearest;
   std::vector<std::string> listed;
   for (const std::string& name : valid) {

@@ -183,9 +183,11 @@ Posterior load_stan(const std::filesystem::path& model, const StanOptions& optio
     reject("load_stan: give data or data_json, but not both");
   }
   // Read first, so that a mistyped name does not wait for the compiler.
-  const std::string data = options.data.empty()
-                               ? options.data_json
-                               : stan::read_text("load_stan: data", options.data, limits::entries);
+  std::string data = options.data.empty()
+                         ? options.data_json
+                         : stan::read_text("load_stan: data", options.data, limits::entries);
+  // Stan's parser refuses the byte-order mark that Windows editors write.
+  if (data.starts_with("\xEF\xBB\xBF")) data.erase(0, 3);
   return std::make_shared<StanModel>(
       model.extension() == ".stan" ? compile_stan(model, options) : model, data, options.seed);
 }

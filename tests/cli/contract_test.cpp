@@ -105,7 +105,7 @@ TEST_F(Command, FitsFilesOfSamplesAndCounts) {
 }
 
 TEST_F(Command, FitsAPosteriorFromACompiledLibrary) {
-  write("data.json", "{}");
+  write("data.json", "\xEF\xBB\xBF{}");
   const auto fit = json("fit 'stan:" BRIDGESTAN_MOCK
                         "' --data data.json --family gaussian --seed 3 "
                         "--threads 1 --draws draws.csv --report report.html --save fit.json");
@@ -180,6 +180,8 @@ TEST_F(Command, ExitsWithTwoAndNamesTheCauseOfBadInput) {
   expect_refused("measure " + cards, "Q is required");
   expect_refused("measure 'pmf(0.1,0.3)' 'pmf(1)'", "sum to 0.4");
   expect_refused("measure 'gaussian(0;1)' 'pmf(1)'", "  gaussian(0;1)\n            ^");
+  write("x.csv", "0.5\n1.5\n");
+  expect_refused("fit samples:x.csv --family gaussian --divergence js", "--smooth");
   write("x.csv", "a,b\n1,2\n3,oops\n");
   expect_refused("fit samples:x.csv --family gaussian", "x.csv: line 3, column 2 (b): 'oops'");
 }

@@ -27,7 +27,9 @@ def reading(bench: Bench, name: str, path: Path) -> Row:
         "Polars": bench.peer(lambda: pl.read_csv(path)[:, 0].mean()),
         "PyArrow": bench.peer(lambda: csv.read_csv(path)[0].to_numpy().mean()),
         "pandas": bench.peer(lambda: pd.read_csv(path).iloc[:, 0].mean()),
-        "NumPy": bench.peer(lambda: np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2)[:, 0].mean()),
+        "NumPy": bench.peer(
+            lambda: np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2)[:, 0].mean()
+        ),
     }
     fit = whole_process(bench, "fit", f"samples:{path}", "--family", "gaussian", "--json")
     note = f"the whole command, fitting a Gaussian: {duration(fit.seconds)}"
