@@ -41,7 +41,7 @@ class DenseShape final : public Shape {
     Vector centre = mean() + multiply(lower_, step.head(size));
     Matrix lower = multiply(lower_, change);
     const bool usable =
-        centre.allFinite() && lower.allFinite() && lower.diagonal().minCoeff() > 1e-150;
+        centre.allFinite() && lower.allFinite() && is_resolved(centre, lower.diagonal());
     return usable ? dense_shape(std::move(centre), std::move(lower)) : nullptr;
   }
 

@@ -5,6 +5,7 @@
 
 #include "lib/core/checks.hpp"
 #include "solvers/minimiser/minimise.hpp"
+#include "solvers/modes/curvature.hpp"
 #include "solvers/posterior/noise.hpp"
 #include "solvers/posterior/objective.hpp"
 
@@ -22,17 +23,34 @@ Index most_pairs(const Candidate& q) {
 }
 
 // Overlapping components can fit the chance pattern of a few draws.
-Index first_pairs(const Candidate& q) { return (q.size() > 1 ? 4 : 1) * fewest_pairs(q.front()); }
+Index first_pairs(const Candidate& q) { return (q.size() > 1 ? 8 : 1) * fewest_pairs(q.front()); }
 
-// A q that has grown past any real scale, or past what rounding can resolve beside its narrowest
-// direction, is following an ELBO with no maximum.
-bool has_run_off(const Candidate& q, const Candidate& start) {
+// The greatest ratio of a coordinate's standard deviation to that given the ones before it.
+double elongation(const Shape& shape) {
+  return shape.is_dense() ? shape.sds().cwiseQuotient(shape.gaussian().scales()).maxCoeff() : 1;
+}
+
+bool leads_nowhere(Problem& problem, const Shape& shape, const VectorView& heading) {
+  const Whitening axes = shape.is_dense()
+                             ? Whitening::dense(shape.mean(), shape.gaussian().factor())
+                             : Whitening::diagonal(shape.mean(), shape.sds());
+  Terrain terrain(problem.evaluator, problem.budget);
+  const double height = terrain.height(shape.mean());
+  return height > -infinity && has_endless_ray(terrain, height, axes, heading);
+}
+
+// A q is following an ELBO with no maximum if it has grown past any real scale, or along a ridge
+// past what rounding can resolve, or for many rounds into a region where the density never falls.
+bool has_run_off(Problem& problem, const Candidate& q, const Candidate& start, int rounds) {
   for (Index k = 0; k < q.size(); ++k) {
-    const Vector sds = q.shapes[k]->sds();
-    if (sds.maxCoeff() > 1e40 || q.shapes[k]->mean().cwiseAbs().maxCoeff() > 1e40) return true;
-    const double growth = sds.cwiseQuotient(start.shapes[k]->sds()).maxCoeff();
-    if (growth > 1e3 && q.shapes[k]->is_dense() &&
-        sds.cwiseQuotient(q.shapes[k]->gaussian().scales()).maxCoeff() > 1e11) {
+    const Shape& shape = *q.shapes[k];
+    if (std::max(shape.sds().maxCoeff(), shape.mean().cwiseAbs().maxCoeff()) > 1e40) return true;
+    const double growth = shape.sds().cwiseQuotient(start.shapes[k]->sds()).maxCoeff();
+    if (growth > 1e3 && elongation(shape) > std::max(1e11, 1e3 * elongation(*start.shapes[k]))) {
+      return true;
+    }
+    if (growth > 30 && rounds % 10 == 0 &&
+        leads_nowhere(problem, shape, shape.mean() - start.shapes[k]->mean())) {
       return true;
     }
   }
@@ -65,29 +83,38 @@ bool run_round(Problem& problem, FixedDrawObjective& objective, double slack) {
 struct Stage {
   Solution solution;
   double gain = 0;
+  double misfit = 0;
 };
 
-// Optimises on one new set of draws, which are expected to lose `noise` nats of ELBO. There is no
-// use in converging much further than that.
-Stage descend(Problem& problem, const Candidate& start, Index pairs, double noise) {
+// Optimises on one new set of draws. There is no use in converging much further than the ELBO that
+// they lose, which is at most `noise` nats, and at most `noise_share` of what is gained on them.
+Stage descend(Problem& problem, const Candidate& start, Index pairs, double noise,
+              double noise_share = 1) {
   FixedDrawObjective objective(problem, start, fixed_noise(start.front(), pairs, problem.random));
   const double first_cost = objective.best_cost();
   const auto ended = [&](std::optional<Stop> failure) {
+    // Past this many draws the misfit no longer matters to `refine`, and it is not free.
+    const bool is_few = !failure && pairs * problem.tolerance() < 1;
     return Stage{{objective.best(), -objective.best_cost(), pairs, std::move(failure)},
-                 first_cost - objective.best_cost()};
+                 first_cost - objective.best_cost(),
+                 is_few ? objective.misfit() : 0};
   };
   if (first_cost == infinity) {
     return ended(Stop{Status::failed, "the model rejects the draws of every Gaussian tried: " +
                                           problem.evaluator.rejection_reason()});
   }
-  const double slack = 0.2 * std::max(noise, problem.tolerance());
+  const double tolerance = problem.tolerance(start.size());
+  noise = std::max(noise, tolerance);
   for (int round = 0; round < most_rounds; ++round) {
-    const bool is_done = run_round(problem, objective, slack);
-    if (has_run_off(objective.best(), start)) {
+    const bool is_done = run_round(problem, objective, 0.3 * noise);
+    if (has_run_off(problem, objective.best(), start, round + 1)) {
       return ended(Stop{Status::no_finite_optimum,
                         "the posterior is improper: the ELBO grows without bound as q widens"});
     }
-    if (is_done || problem.budget.exhausted()) return ended(std::nullopt);
+    const double seen = std::max(noise_share * (first_cost - objective.best_cost()), tolerance);
+    const bool is_less_noisy = seen < noise && (seen == tolerance || seen < 0.25 * noise);
+    if ((is_done && !is_less_noisy) || problem.budget.exhausted()) return ended(std::nullopt);
+    if (is_done) noise = seen;
     objective.recentre();
   }
   return ended(
@@ -127,15 +154,20 @@ Solution warm_fit(Problem& problem, const Candidate& start) {
 Solution refine(Problem& problem, Solution rough) {
   Solution solution = std::move(rough);
   const Index most = most_pairs(solution.q);
+  const double tolerance = problem.tolerance(solution.q.size());
   double growth = 2;
   while (!solution.failure && !problem.budget.exhausted()) {
     const Index before = solution.pairs;
     const Index pairs = std::min(most, static_cast<Index>(growth * before));
-    Stage stage = descend(problem, solution.q, pairs, solution.loss / growth);
+    const double share = before / static_cast<double>(before + pairs);
+    Stage stage = descend(problem, solution.q, pairs, solution.loss / growth, share);
     solution = std::move(stage.solution);
-    const double loss = solution.loss = stage.gain * before / static_cast<double>(before + pairs);
-    if (loss <= problem.tolerance() || pairs == most) break;
-    growth = std::clamp(std::ceil(1.3 * loss / problem.tolerance()), 2.0, 6.0);
+    // Two small sets can agree by luck, which is not believed of a target that is far from
+    // Gaussian.
+    const double loss = std::max(share * stage.gain, std::min(stage.misfit, 1.0) / pairs);
+    solution.loss = loss;
+    if (loss <= tolerance || pairs == most) break;
+    growth = std::clamp(std::ceil(1.3 * loss / tolerance), 2.0, 8.0);
   }
   return solution;
 }

@@ -71,9 +71,10 @@ class FactorShape final : public Shape {
     } else {
       scales.array() *= (log_scale_unit * step.tail(dimension()).array()).exp();
     }
-    if (!shifts.allFinite() || !(scales.minCoeff() > 1e-150)) return nullptr;
+    Vector centre = mean() + shifts.row(0).transpose();
+    if (!shifts.allFinite() || !is_resolved(centre, scales)) return nullptr;
     const ShapePtr result =
-        factor_shape(mean() + shifts.row(0).transpose(), std::move(scales),
+        factor_shape(std::move(centre), std::move(scales),
                      loadings_ + shifts.bottomRows(rank()).transpose(), tied_, guide_);
     return std::isfinite(result->log_scale()) ? result : nullptr;
   }

@@ -61,13 +61,25 @@ std::vector<Vector> centres_of(const std::optional<AnyDistribution>& start, Inde
   return centres;
 }
 
-// Stands in for the best q where the search for modes has already ended the fit.
-Solution unsolved(const ModeSearch& search, Index dimension) {
-  const ShapePtr shape =
-      search.modes.empty()
-          ? diagonal_shape(Vector::Zero(dimension), Vector::Ones(dimension))
-          : diagonal_shape(search.modes[0].shape.centre, search.modes[0].shape.scales);
-  return {.q = Candidate(shape), .failure = search.failure};
+// A climb can run down a funnel until its width is lost to rounding. The density there looks both
+// enormous and endless, and says nothing about the posterior.
+void drop_unresolved(ModeSearch& search) {
+  const auto is_lost = [](const Mode& mode) {
+    return !is_resolved(mode.shape.centre, mode.shape.scales);
+  };
+  if (!search.modes.empty() && is_lost(search.modes.front())) search.failure.reset();
+  std::erase_if(search.modes, is_lost);
+}
+
+Solution solve(Problem& problem, const Form& form, const MixtureFamily* mixture,
+               const ModeSearch& search, const std::optional<AnyDistribution>& start) {
+  if (search.failure) {
+    ShapePtr shape = standard_shape(problem.dimension());
+    if (!search.modes.empty()) shape = shape->placed(search.modes.front().shape.centre, 1);
+    return {.q = Candidate(shape), .failure = search.failure};
+  }
+  return mixture ? solve_mixture(problem, form, mixture->options().k, search.modes, start)
+                 : solve_gaussian(problem, form, search.modes, start);
 }
 
 PosteriorFit fit_gaussians(const Posterior& posterior, const Family& family,
@@ -83,21 +95,20 @@ PosteriorFit fit_gaussians(const Posterior& posterior, const Family& family,
   budget.count_evaluations(evaluator.evaluations());
 
   ModeSearch search = find_modes(evaluator, budget, options.seed, hints);
+  drop_unresolved(search);
   Problem problem{evaluator, budget, Random(options.seed, solver_stream)};
   const auto* mixture = dynamic_cast<const MixtureFamily*>(&family);
-  const Solution solution =
-      search.failure ? unsolved(search, dimension)
-      : mixture ? solve_mixture(problem, form, mixture->options().k, search.modes, options.start)
-                : solve_gaussian(problem, form, search.modes, options.start);
+  const Solution solution = solve(problem, form, mixture, search, options.start);
 
   Fit found{.distribution = mixture ? as_mixture(solution.q) : solution.q.front().gaussian(),
             .reason = "fresh draws find no more ELBO to gain",
+            .family_name = family.name(),
             .divergence_name = ReverseKl{}.name(),
             .parameter_count = solution.q.size() * (form.parameter_count(dimension) + 1) - 1};
   if (solution.failure) {
     found.status = solution.failure->status;
     found.reason = solution.failure->reason;
-  } else if (solution.loss > problem.tolerance()) {
+  } else if (solution.loss > problem.tolerance(solution.q.size())) {
     found.reason =
         fmt::format("at the limit of {} draws, about {:.2g} nats of ELBO are left to gain",
                     2 * solution.pairs, solution.loss);

@@ -12,6 +12,8 @@ struct Form {
   Index rank = 0;
   bool isotropic = false;
 
+  bool operator==(const Form&) const = default;
+
   // Rotating the columns changes nothing, so their angles are not counted.
   Index parameter_count(Index dimension) const {
     if (dense) return dimension * (dimension + 3) / 2;

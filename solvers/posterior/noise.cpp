@@ -56,8 +56,9 @@ Noise fixed_noise(const Shape& shape, Index pairs, Random& random) {
   Matrix rows = standard_normals(pairs, columns, random);
 
   // A term such as exp x has its mean far out in a tail, which plain draws seldom reach. Wider ones
-  // do, and at this width their weights keep about three quarters of the effective sample size.
-  const double widening = pairs < 4 * columns ? 0 : 0.9 / std::sqrt(columns);
+  // do, and at this width their weights keep over half of the effective sample size. In many
+  // dimensions, a few draws have none to spare.
+  const double widening = columns > 16 && pairs < 4 * columns ? 0 : 1.1 / std::sqrt(columns);
   Vector roots = -0.25 * widening * rows.rowwise().squaredNorm();
   roots = (roots.array() - roots.maxCoeff()).exp();
   roots *= std::sqrt(pairs / roots.squaredNorm());
@@ -66,6 +67,13 @@ Noise fixed_noise(const Shape& shape, Index pairs, Random& random) {
   match_moments(shape, rows);
   rows.array().colwise() /= roots.array();
   return {std::move(rows), roots.cwiseAbs2().replicate(2, 1) / (2.0 * pairs)};
+}
+
+MeanAndVariance accepted_moments(const VectorView& values, const VectorView& weights) {
+  const auto accepted = values.array() > -infinity;
+  const double total = accepted.select(weights, 0).sum();
+  const double mean = accepted.select(values, 0).dot(weights) / total;
+  return {mean, accepted.select((values.array() - mean).square(), 0).matrix().dot(weights) / total};
 }
 
 Matrix antithetic_points(const Shape& shape, const MatrixView& noise) {

@@ -23,6 +23,14 @@ Index fewest_pairs(const Shape& shape);
 // column.
 Noise fixed_noise(const Shape& shape, Index pairs, Random& random);
 
+struct MeanAndVariance {
+  double mean;
+  double variance;
+};
+
+// Of the values other than −inf, which marks a draw that the model rejected.
+MeanAndVariance accepted_moments(const VectorView& values, const VectorView& weights);
+
 // The rows mean + A z, then the rows mean − A z.
 Matrix antithetic_points(const Shape& shape, const MatrixView& noise);
 

@@ -9,6 +9,7 @@ namespace divfit::reverse_kl {
 namespace {
 
 // Of a component's draws, the model may reject this share after a step, and twice it at the start.
+// Much more, and the gap would count as infinite.
 constexpr double rejected_share = 0.004;
 constexpr int most_shrinks = 60;
 
@@ -52,17 +53,8 @@ FixedDrawObjective::Batch FixedDrawObjective::evaluate_accepted(ShapePtr& shape)
 
 void FixedDrawObjective::recentre() {
   centre_ = best_;
-  fill_levels_.resize(centre_.size());
-  // Exact unless A has more columns than rows, and only a stand-in's level depends on it.
-  const Vector squares = noise_.rows.leftCols(problem_.dimension()).rowwise().squaredNorm();
-  for (Index k = 0; k < centre_.size(); ++k) {
-    const Batch& batch = best_batches_[k];
-    const Vector ratios = batch.log_p + 0.5 * squares.replicate(2, 1);
-    const double mean =
-        (ratios.array() == -infinity).select(0, ratios).dot(noise_.weights) / (1 - batch.rejected);
-    fill_levels_[k] =
-        mean + centre_.shapes[k]->log_scale() + 0.5 * problem_.dimension() * log_two_pi;
-  }
+  centre_log_p_.clear();
+  for (const Batch& batch : best_batches_) centre_log_p_.push_back(batch.log_p);
   best_step_ = Vector::Zero(centre_.step_size());
   best_gradient_.resize(centre_.step_size());
   best_cost_ = cost_of(centre_, best_batches_, best_step_, best_gradient_);
@@ -71,13 +63,21 @@ void FixedDrawObjective::recentre() {
 // Where the model rejects a draw, the centre's own density stands in for it. That pushes q neither
 // way, whereas an infinite cost would squeeze q further with every draw added.
 FixedDrawObjective::Batch FixedDrawObjective::filled(Batch batch, Index component) const {
-  const Shares own = Candidate(centre_.shapes[component]).at(batch.points);
+  const Candidate alone(centre_.shapes[component]);
+  const Vector log_q = alone.at(antithetic_points(alone.front(), noise_.rows)).log_q;
+  const double level = accepted_moments(centre_log_p_[component] - log_q, noise_.weights).mean;
+  const Shares own = alone.at(batch.points);
   for (Index i = 0; i < batch.log_p.size(); ++i) {
     if (batch.log_p[i] != -infinity) continue;
-    batch.log_p[i] = own.log_q[i] + fill_levels_[component];
+    batch.log_p[i] = own.log_q[i] + level;
     batch.gradients.row(i) = -own.pulls[0].row(i);
   }
   return batch;
+}
+
+double FixedDrawObjective::misfit() const {
+  const Batch& batch = best_batches_.front();
+  return accepted_moments(batch.log_p - best_.at(batch.points).log_q, noise_.weights).variance;
 }
 
 double FixedDrawObjective::operator()(const VectorView& step, VectorOut gradient) {

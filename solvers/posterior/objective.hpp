@@ -24,6 +24,8 @@ class FixedDrawObjective {
   double best_cost() const { return best_cost_; }
   // What a Newton step from the best q would gain, if the posterior were near q.
   double predicted_gain() const { return 0.5 * best_gradient_.squaredNorm(); }
+  // The variance of log p − log q at the draws of the best q's first component.
+  double misfit() const;
   // The largest coordinate of the step from the centre to the best q.
   double distance_moved() const { return best_step_.lpNorm<Eigen::Infinity>(); }
 
@@ -51,9 +53,8 @@ class FixedDrawObjective {
   Problem& problem_;
   Noise noise_;
   Candidate centre_;
-  // For each component: the mean of log p − log q at its accepted draws, and the weight of draws
-  // that the model may reject.
-  Vector fill_levels_;
+  // For each component: the model at the centre's draws, and the weight that it may reject.
+  std::vector<Vector> centre_log_p_;
   std::vector<double> most_rejected_;
 
   Candidate best_;

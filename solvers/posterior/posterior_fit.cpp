@@ -57,14 +57,14 @@ Matrix PosteriorFit::draws(Index count, std::uint64_t seed) const {
 }
 
 std::ostream& operator<<(std::ostream& out, const PosteriorFit& result) {
-  out << fmt::format("{} fit by {}: {}", result.distribution->name(), result.divergence_name,
+  out << fmt::format("{} fit by {}: {}", result.family_name, result.divergence_name,
                      to_string(result.status));
   if (!result.reason.empty()) out << " (" << result.reason << ')';
   out << fmt::format("\n{} evaluations of the density, {} with its gradient\n", result.evaluations,
                      result.gradient_evaluations);
   if (result.rejections > 0) {
-    out << fmt::format("{} points were rejected, the last because {}\n", result.rejections,
-                       result.rejection_reason);
+    out << fmt::format("{} of them were rejected and passed over, the last because {}\n",
+                       result.rejections, result.rejection_reason);
   }
   if (result.summary.empty()) return out;
 

@@ -16,9 +16,10 @@ struct Problem {
 
   // The ELBO, in nats, that the fixed draws may lose. Past a hundred dimensions it allows the same
   // for each one, which is an error of about 0.03 SD in every mean.
-  double tolerance() const {
+  double tolerance(Index components = 1) const {
     const auto size = static_cast<double>(dimension());
-    return std::max(std::min(0.002 * size, 0.0125), 5e-4 * (size - 75));
+    return 0.5 * static_cast<double>(1 + components) *
+           std::max(std::min(0.002 * size, 0.0125), 5e-4 * (size - 75));
   }
 
   Vector log_densities(const MatrixView& points) {

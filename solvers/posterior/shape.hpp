@@ -58,6 +58,13 @@ class Shape {
   Vector mean_;
 };
 
+// Whether draws with these scales keep a few digits beside the mean, and their squares are finite.
+// A narrower Gaussian is credited with the density at its mean, and so with a false ELBO.
+inline bool is_resolved(const VectorView& mean, const VectorView& scales) {
+  return (scales.array() > (1e-13 * mean.array().abs()).max(1e-100) && scales.array() < 1e100)
+      .all();
+}
+
 // A is lower triangular.
 ShapePtr dense_shape(Vector mean, Matrix lower);
 
@@ -68,6 +75,10 @@ ShapePtr factor_shape(Vector mean, Vector scales, Matrix loadings, bool tied = f
 
 inline ShapePtr diagonal_shape(const Vector& mean, Vector scales) {
   return factor_shape(mean, std::move(scales), Matrix(mean.size(), 0));
+}
+
+inline ShapePtr standard_shape(Index dimension) {
+  return diagonal_shape(Vector::Zero(dimension), Vector::Ones(dimension));
 }
 
 }  // namespace divfit::reverse_kl

@@ -10,7 +10,7 @@
 
 namespace divfit::reverse_kl {
 
-// Each begins at `start` if there is one, else at the modes, which must not be empty.
+// Each begins at `start` if there is one, else at the modes and the origin.
 Solution solve_gaussian(Problem& problem, const Form& form, const std::vector<Mode>& modes,
                         const std::optional<AnyDistribution>& start);
 

@@ -49,19 +49,16 @@ Survey survey(Problem& problem, const Candidate& q, const Noise& noise) {
     Matrix gradients;
     const Shares at = q.at(points);
     const Vector ratios = problem.log_densities(points, gradients) - at.log_q;
-    const auto accepted = ratios.array() > -infinity;
-    const Vector kept = accepted.select(noise.weights, 0);
-    const double mean = accepted.select(ratios, 0).dot(kept) / kept.sum();
-    const Vector deviations = accepted.select(ratios.array() - mean, 0);
+    const auto [mean, variance] = accepted_moments(ratios, noise.weights);
     const double weight = std::exp(q.log_weights[k]);
-    const double misfit = 0.5 * weight * deviations.cwiseAbs2().dot(kept);
+    const double misfit = 0.5 * weight * variance;
     result.elbo += weight * mean;
     result.misfit += misfit;
     if (k > 0 && misfit <= worst_misfit) continue;
     worst_misfit = misfit;
     result.worst = k;
-    worst_residuals = deviations.cwiseMax(0).cwiseProduct(kept).cwiseSqrt().asDiagonal() *
-                      (gradients + at.pull());
+    const Vector lacks = (ratios.array() - mean).max(0) * noise.weights.array();
+    worst_residuals = lacks.cwiseSqrt().asDiagonal() * (gradients + at.pull());
   }
   const Shape& worst = *q.shapes[result.worst];
   const Vector along = leading_direction(worst.gather(worst_residuals), problem.random);

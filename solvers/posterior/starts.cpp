@@ -37,9 +37,9 @@ Start scored(Problem& problem, Start start, const Matrix& noise) {
   start.elbo = quick_elbo(problem, *start.shape, noise);
   for (int tries = 0; tries < 30 && !keeps_promise(start) && !problem.budget.exhausted(); ++tries) {
     ShapePtr narrower = start.shape->placed(start.shape->mean(), 1.0 / 3);
+    if (!is_resolved(narrower->mean(), narrower->gaussian().scales())) break;
     const double elbo = quick_elbo(problem, *narrower, noise);
     if (elbo <= start.elbo && start.elbo > -infinity) break;
-    if (elbo == -infinity && tries == 29) break;
     start.shape = std::move(narrower);
     start.elbo = elbo;
   }
@@ -56,7 +56,6 @@ ShapePtr laplace_shape(const Whitening& whitening) {
 std::vector<Start> ranked_starts(Problem& problem, const std::vector<Mode>& modes, double margin,
                                  Index most) {
   const Index size = problem.dimension();
-  const ShapePtr origin = diagonal_shape(Vector::Zero(size), Vector::Ones(size));
   Matrix noise = problem.random.normals(4, size);
   noise *= std::sqrt(noise.size() / noise.squaredNorm());
 
@@ -68,19 +67,32 @@ std::vector<Start> ranked_starts(Problem& problem, const std::vector<Mode>& mode
     starts.push_back(scored(problem, {laplace_shape(mode.shape), -infinity, promise}, noise));
     best = std::max(best, starts.back().elbo);
   }
-  if (!keeps_promise(starts.front())) starts.push_back(scored(problem, {origin}, noise));
+  if (starts.empty() || !keeps_promise(starts.front()))
+    starts.push_back(scored(problem, {standard_shape(size)}, noise));
   std::ranges::stable_sort(starts, std::greater{}, &Start::elbo);
   return starts;
 }
 
-Solution fit_from(Problem& problem, const Shape& start, const Form& form) {
-  const Form pilot_form{.dense = problem.dimension() <= most_pilot_dimensions ||
-                                 (form.dense && start.is_dense())};
-  Solution pilot =
-      rough_fit(problem, Candidate(shape_near(start.gaussian(), pilot_form, problem.random)));
-  if (form.dense == pilot_form.dense && form.rank == 0 && !form.isotropic) return pilot;
-  pilot.q = Candidate(shape_near(pilot.q.front().gaussian(), form, problem.random));
-  return pilot.failure || problem.budget.exhausted() ? pilot : rough_fit(problem, pilot.q);
+// A full covariance needs twice as many draws as dimensions, and a diagonal one only a few. So the
+// long way from a poor start is travelled by a diagonal Gaussian, which hands over to a full one.
+std::vector<Form> forms_towards(const Form& form, const Start& start) {
+  const Index size = start.shape->dimension();
+  const bool has_curvature = start.shape->is_dense() && keeps_promise(start);
+  const bool needs_dense = form.dense || size <= most_pilot_dimensions;
+  std::vector<Form> forms;
+  if (!needs_dense || (size > 32 && !has_curvature)) forms.emplace_back();
+  if (needs_dense) forms.push_back({.dense = true});
+  if (forms.back() != form) forms.push_back(form);
+  return forms;
+}
+
+Solution fit_from(Problem& problem, const Start& start, const Form& form) {
+  Solution solution{Candidate(start.shape)};
+  for (const Form& next : forms_towards(form, start)) {
+    solution.q = Candidate(shape_near(solution.q.front().gaussian(), next, problem.random));
+    if (!solution.failure) solution = rough_fit(problem, solution.q);
+  }
+  return solution;
 }
 
 // Whether `point` is within one standard deviation of the mean, measured along the line to it.
@@ -94,12 +106,14 @@ bool is_central(const Shape& shape, const Vector& point) {
 std::vector<Solution> fit_regions(Problem& problem, const std::vector<Mode>& modes,
                                   const Form& form, double margin, Index most) {
   const std::vector<Start> starts = ranked_starts(problem, modes, margin, most);
-  std::vector<Solution> fits = {fit_from(problem, *starts.front().shape, form)};
+  std::vector<Solution> fits = {fit_from(problem, starts.front(), form)};
   for (const Start& start : starts | std::views::drop(1)) {
     if (fits.front().is_improper() || problem.budget.exhausted()) break;
-    if (!fits.front().failure && start.promise < fits.front().elbo - margin) continue;
-    Solution next = fit_from(problem, *start.shape, form);
-    if (next.is_improper() || fits.front().failure) fits.clear();
+    // The neck of a funnel promises much, but its draws show that it holds nothing.
+    const double hope = std::min(start.promise, start.elbo + 10 + 0.25 * problem.dimension());
+    if (!fits.front().failure && hope < fits.front().elbo - margin) continue;
+    Solution next = fit_from(problem, start, form);
+    if (fits.front().failure || (next.is_improper() && next.elbo > fits.front().elbo)) fits.clear();
     const auto is_same = [&](const Solution& known) {
       return is_central(known.q.front(), next.q.front().mean()) &&
              is_central(next.q.front(), known.q.front().mean());

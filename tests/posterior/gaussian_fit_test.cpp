@@ -80,7 +80,8 @@ TEST(PosteriorGaussian, ReachesTheBestElboOnTargetsThatAreNotGaussian) {
                                                            {two_mode_target(), 0.510208}};
   for (const auto& [target, gap] : cases) {
     for (std::uint64_t seed = 0; seed < 3; ++seed) {
-      const PosteriorFit result = fit(target, GaussianFamily{}, ReverseKl{}, {.seed = seed});
+      const PosteriorFit result =
+          fit(target, GaussianFamily{}, ReverseKl{}, {.seed = seed}, {.log_evidence = 0});
       EXPECT_EQ(result.status, Status::converged);
       EXPECT_NEAR(result.elbo.value, -gap, 0.03 + 3 * result.elbo.error) << seed;
     }
@@ -113,6 +114,17 @@ TEST(PosteriorGaussian, FitsFiveThousandParametersWithoutADenseCovariance) {
   EXPECT_NEAR(result.summary_of("sd[1]").mean, 0.8, 0.05);
   EXPECT_NEAR(result.summary_of("sd[2]").mean, 0.4, 0.04);
   EXPECT_NEAR(result.summary_of("sigma").mean, 0.5, 0.03);
+}
+
+// Its density rises without bound as a group's SD goes to 0, and some climbs end far down there.
+TEST(PosteriorGaussian, StaysOutOfTheNeckOfACentredHierarchy) {
+  const Posterior target = grouped_regression(150);
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    const PosteriorFit result = fit(target, diagonal_gaussians, ReverseKl{}, {.seed = seed});
+    ASSERT_EQ(result.status, Status::converged) << result.reason;
+    EXPECT_NEAR(result.summary_of("sd[1]").mean, 0.8, 0.15);
+    EXPECT_NEAR(result.summary_of("sd[2]").mean, 0.4, 0.12);
+  }
 }
 
 TEST(PosteriorGaussian, RefusesAFullCovariancePastTheLimit) {

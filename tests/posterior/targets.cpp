@@ -88,7 +88,8 @@ Posterior two_mode_target() {
 
 Posterior grouped_regression(Index groups) {
   Random random(1);
-  const Matrix x = random.normals(4, groups);
+  Matrix x = random.normals(4, groups);
+  x.rowwise() -= Vector(x.colwise().mean()).transpose();
   Matrix y = 0.5 * random.normals(4, groups);
   for (Index g = 0; g < groups; ++g) {
     const double intercept = 1 + 0.8 * random.normal();

@@ -27,7 +27,9 @@ Posterior two_mode_target();
 
 // y ~ N(intercept[g] + slope[g] x, sigma) on simulated data, with four rows for each group. The
 // intercepts and slopes are drawn around their own means, and the dimension is 2 groups + 5.
-// The data come from means 1 and −0.5, SDs 0.8 and 0.4, and sigma 0.5.
+// The data come from means 1 and −0.5, SDs 0.8 and 0.4, and sigma 0.5. Since x is centred in each
+// group, the effects are independent given those five, and a diagonal Gaussian estimates them
+// without bias.
 Posterior grouped_regression(Index groups);
 
 // KL(q‖p) in closed form.
