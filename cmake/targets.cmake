@@ -5,6 +5,8 @@ function(divfit_configure target)
                          $<$<BOOL:${DIVFIT_WARNINGS_AS_ERRORS}>:-Werror>)
   # GCC reports Eigen's vectorised loops over arrays that it cannot prove non-empty.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  # Clang 19 reports a deprecated call inside libstdc++ 12's own stable_sort.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF UNITY_BUILD ${DIVFIT_UNITY}
                         UNITY_BUILD_MODE GROUP)
 endfunction()

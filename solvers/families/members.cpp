@@ -51,7 +51,8 @@ FlooredFactor floored_cholesky(const Matrix& covariance, const Vector& floor) {
   for (double growth = 1; growth < 1e20; growth *= 10) {
     Matrix raised = covariance;
     raised.diagonal() += growth * floor.cwiseAbs2();
-    if ((lower = cholesky(raised))) return {std::move(*lower), true};
+    lower = cholesky(raised);
+    if (lower) return {std::move(*lower), true};
   }
   reject("a covariance has entries from {} to {}, which is out of range; rescale the data",
          covariance.diagonal().minCoeff(), covariance.diagonal().maxCoeff());

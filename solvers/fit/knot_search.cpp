@@ -73,8 +73,12 @@ bool Descent::search_knot(Solution& best, Index index) {
                      : must_cover    ? knot.rate / 2
                                      : 4 * least_step;
        step >= least_step && !is_perfect(best);) {
-    if (accept(value + direction * step, tolerance()) ||
-        accept(value + (direction *= -1) * step, tolerance())) {
+    bool gained = accept(value + direction * step, tolerance());
+    if (!gained) {
+      direction = -direction;
+      gained = accept(value + direction * step, tolerance());
+    }
+    if (gained) {
       if (is_growing) step *= 2;
     } else {
       step /= knot.is_integer ? 2 : 4;

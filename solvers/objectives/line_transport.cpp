@@ -100,7 +100,8 @@ double line_transport(const std::vector<Cell>& moved, const std::vector<Cell>& f
     cost += mass * integrals.cost;
     drops[i] -= width * (integrals.slope - integrals.slope_times_t);
     drops[i + 1] -= width * integrals.slope_times_t;
-    if ((below += mass) < 0.5) median = i + 1;
+    below += mass;
+    if (below < 0.5) median = i + 1;
   }
 
   // Outwards from the middle, so that a far tail does not swamp the digits of the bulk.

@@ -52,8 +52,9 @@ Slice sort_into_cells(const VectorView& positions, const Vector& widths) {
   std::ranges::sort(order);
   Slice slice{std::vector<Index>(count), std::vector<Cell>(count)};
   for (Index i = 0; i < count; ++i) {
-    const auto [x, node] = order[i];
-    const auto reach = [&, x = x, node = node](Index other) {
+    const double x = order[i].first;
+    const Index node = order[i].second;
+    const auto reach = [&](Index other) {
       if (other < 0 || other == count || widths[node] == 0) return 0.0;
       const double share = widths[node] / (widths[node] + widths[order[other].second]);
       return std::min(share * std::abs(order[other].first - x), widths[node]);
