@@ -4,6 +4,8 @@
 #include <fstream>
 
 #include "divfit/core/random.hpp"
+#include "divfit/families/gaussian_family.hpp"
+#include "divfit/posterior/fit.hpp"
 #include "divfit/targets/stan.hpp"
 #include "lib/targets/evaluator.hpp"
 #include "tests/support/expect.hpp"
@@ -83,7 +85,7 @@ Posterior stan_schools(const std::string& data) {
 }
 
 // One test, so that parallel runs do not each compile the program. The data are Rubin's (1981).
-TEST(RealStan, AgreesWithTheSameModelInCpp) {
+TEST(RealStan, AgreesWithCppAndFits) {
   if (std::getenv("CMDSTAN") == nullptr) GTEST_SKIP() << "CMDSTAN is not set";
   const Posterior stan = stan_schools(R"({"J": 8, "y": [28, 8, -3, 7, -1, 1, 18, 12],
                                           "sigma": [15, 10, 16, 11, 9, 11, 10, 18]})");
@@ -110,6 +112,13 @@ TEST(RealStan, AgreesWithTheSameModelInCpp) {
   EXPECT_NEAR(stan.unconstrain(stan.constrain(point)).log_jacobian, point[9], 1e-12);
   EXPECT_REJECTED(stan_schools(R"({"J": 8})"), "variable name=y");
   EXPECT_REJECTED(stan_schools("{"), "JSON");
+
+  // The evidence is by quadrature, and the moments are posteriordb's.
+  const PosteriorFit result = fit(stan, GaussianFamily{});
+  EXPECT_EQ(result.status, Status::converged);
+  EXPECT_NEAR(result.log_evidence.value, -32.0045, 0.05);
+  EXPECT_NEAR(result.summary_of("theta[1]").mean, 6.1505, 0.15 * 5.6159);
+  EXPECT_NEAR(std::log(result.summary_of("tau").sd / 3.1985), 0, 0.15);
 }
 
 }  // namespace
