@@ -146,7 +146,8 @@ class ExactSolver {
           std::min(stranded[sources].back().second, stranded[targets].back().second);
       add_move(stranded[sources].back().first, stranded[targets].back().first, flow, found);
       for (auto& side : stranded) {
-        if ((side.back().second -= flow) == 0) side.pop_back();
+        side.back().second -= flow;
+        if (side.back().second == 0) side.pop_back();
       }
     }
     std::ranges::sort(found, {},
