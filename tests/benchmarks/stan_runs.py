@@ -60,7 +60,7 @@ class Runs:
         return statistics.median(run.seconds for run in self.runs)
 
     def fact(self, name: str) -> float:
-        return statistics.median(float(run.facts[name]) for run in self.runs)
+        return float(np.nanmedian([float(run.facts[name]) for run in self.runs]))
 
     def errors(self) -> tuple[float, float]:
         means, sds = zip(*(run.errors(self.reference) for run in self.runs), strict=True)
@@ -124,7 +124,9 @@ def run_divfit(bench: Bench, problem: Problem, seeds: int) -> Runs:
         seconds, process = timed([*command, "--seed", str(seed)])
         fit = json.loads(process.stdout)
         moments = {row["name"]: (float(row["mean"]), float(row["sd"])) for row in fit["summary"]}
-        facts = {name: str(fit[name]["value"]) for name in ("elbo", "gap")}
+        # A failed fit has neither.
+        values = {name: fit[name]["value"] for name in ("elbo", "gap")}
+        facts = {name: "nan" if value is None else str(value) for name, value in values.items()}
         facts |= {"status": fit["status"], "verdict": fit["gap"]["verdict"]}
         runs.append(Run(seconds, moments, facts | work))
     return Runs(runs, problem.reference)

@@ -4,7 +4,15 @@ import statistics
 from collections.abc import Iterator
 
 from harness import Bench, Row, Timing, duration
-from stan_runs import TOLERANCE, Problem, Runs, nuts, real_posteriors, run_cmdstan, run_divfit
+from stan_runs import (
+    TOLERANCE,
+    Problem,
+    Runs,
+    nuts,
+    real_posteriors,
+    run_cmdstan,
+    run_divfit,
+)
 
 OUR_SEEDS = 20
 STAN_SEEDS = 3

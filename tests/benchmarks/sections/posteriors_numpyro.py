@@ -15,7 +15,15 @@ from harness import Bench, Row, Timing
 from numpyro.infer import SVI, Trace_ELBO
 from numpyro.infer.autoguide import AutoMultivariateNormal
 from numpyro_models import MODELS
-from stan_runs import TOLERANCE, Moments, Problem, Run, Runs, real_posteriors, run_divfit
+from stan_runs import (
+    TOLERANCE,
+    Moments,
+    Problem,
+    Run,
+    Runs,
+    real_posteriors,
+    run_divfit,
+)
 
 STEPS = 10_000
 
