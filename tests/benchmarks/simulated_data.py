@@ -26,9 +26,9 @@ def hidden_markov(random: Generator) -> Data:
 
 
 def centred_hierarchy(random: Generator) -> Data:
-    group = np.repeat(np.arange(20), random.integers(2, 12, 20))
+    group: np.ndarray = np.repeat(np.arange(20), random.integers(2, 12, 20))
     y = random.normal(random.normal(50, 4, 20)[group], 5)
-    return {"N": len(y), "J": 20, "group": group + 1, "y": y}
+    return {"N": len(group), "J": 20, "group": group + 1, "y": y}
 
 
 def ordinal(random: Generator) -> Data:
@@ -45,11 +45,11 @@ def volatility(random: Generator) -> Data:
 
 
 def large_regression(random: Generator, groups: int = 2497) -> Data:
-    group = np.repeat(np.arange(groups), random.integers(2, 15, groups))
+    group: np.ndarray = np.repeat(np.arange(groups), random.integers(2, 15, groups))
     x, w = random.normal(size=(2, len(group)))
     mean = random.normal(1, 1, groups)[group] + random.normal(-0.5, 0.5, groups)[group] * x + w
     y = random.normal(mean, 0.8)
-    return {"N": len(y), "J": groups, "group": group + 1, "x": x, "w": w, "y": y}
+    return {"N": len(group), "J": groups, "group": group + 1, "x": x, "w": w, "y": y}
 
 
 def write_data(simulate: Callable[[Generator], Data], file: Path) -> Path:
