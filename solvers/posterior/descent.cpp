@@ -15,11 +15,14 @@ namespace {
 constexpr int most_rounds = 200;
 constexpr int most_round_iterations = 100;
 
-// Bounded by count, and by the memory of one batch.
+// Bounded by count, and by the memory of one batch. In many dimensions the gap of a simple family
+// is so large that a few dozen draws lose little beside it.
 Index most_pairs(const Candidate& q) {
-  const Index entries = Index{1} << 22;
-  return std::max(4 * fewest_pairs(q.front()),
-                  std::min<Index>(8192, entries / (q.size() * q.front().dimension())));
+  const Index size = q.front().dimension();
+  const bool is_large = size > dense_whitening_limit && !q.front().is_dense();
+  const Index entries = Index{1} << (is_large ? 17 : 22);
+  return std::max({Index{32}, (q.size() > 1 ? 32 : 4) * fewest_pairs(q.front()),
+                   std::min<Index>(8192, entries / (q.size() * size))});
 }
 
 // Overlapping components can fit the chance pattern of a few draws.
@@ -28,15 +31,6 @@ Index first_pairs(const Candidate& q) { return (q.size() > 1 ? 8 : 1) * fewest_p
 // The greatest ratio of a coordinate's standard deviation to that given the ones before it.
 double elongation(const Shape& shape) {
   return shape.is_dense() ? shape.sds().cwiseQuotient(shape.gaussian().scales()).maxCoeff() : 1;
-}
-
-bool leads_nowhere(Problem& problem, const Shape& shape, const VectorView& heading) {
-  const Whitening axes = shape.is_dense()
-                             ? Whitening::dense(shape.mean(), shape.gaussian().factor())
-                             : Whitening::diagonal(shape.mean(), shape.sds());
-  Terrain terrain(problem.evaluator, problem.budget);
-  const double height = terrain.height(shape.mean());
-  return height > -infinity && has_endless_ray(terrain, height, axes, heading);
 }
 
 // A q is following an ELBO with no maximum if it has grown past any real scale, or along a ridge
@@ -124,6 +118,15 @@ Stage descend(Problem& problem, const Candidate& start, Index pairs, double nois
 
 }  // namespace
 
+bool leads_nowhere(Problem& problem, const Shape& shape, const VectorView& heading) {
+  const Whitening axes = shape.is_dense()
+                             ? Whitening::dense(shape.mean(), shape.gaussian().factor())
+                             : Whitening::diagonal(shape.mean(), shape.sds());
+  Terrain terrain(problem.evaluator, problem.budget);
+  const double height = terrain.height(shape.mean());
+  return height > -infinity && has_endless_ray(terrain, height, axes, heading);
+}
+
 Solution rough_fit(Problem& problem, Candidate start) {
   if (problem.budget.exhausted()) return {std::move(start)};
   return descend(problem, start, first_pairs(start), 1e-4 * start.step_size()).solution;
@@ -160,7 +163,8 @@ Solution refine(Problem& problem, Solution rough) {
     const Index before = solution.pairs;
     const Index pairs = std::min(most, static_cast<Index>(growth * before));
     const double share = before / static_cast<double>(before + pairs);
-    Stage stage = descend(problem, solution.q, pairs, solution.loss / growth, share);
+    Stage stage =
+        descend(problem, solution.q, pairs, pairs == most ? 0 : solution.loss / growth, share);
     solution = std::move(stage.solution);
     // Two small sets can agree by luck, which is not believed of a target that is far from
     // Gaussian.

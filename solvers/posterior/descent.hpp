@@ -22,6 +22,9 @@ struct Solution {
   bool is_improper() const { return failure && failure->status == Status::no_finite_optimum; }
 };
 
+// Whether the density never falls away from the mean, along `heading` or an axis of `shape`.
+bool leads_nowhere(Problem& problem, const Shape& shape, const VectorView& heading);
+
 // The optimum on the fewest draws that determine it.
 Solution rough_fit(Problem& problem, Candidate start);
 

@@ -20,6 +20,7 @@ namespace reverse_kl {
 namespace {
 
 constexpr Index default_rank = 4;
+constexpr std::int64_t large_search_effort = 300;
 // Apart from the streams of the mode search and of the assessment, whose draws must be fresh.
 constexpr std::uint64_t solver_stream = 0x736f6c7665;
 
@@ -61,25 +62,40 @@ std::vector<Vector> centres_of(const std::optional<AnyDistribution>& start, Inde
   return centres;
 }
 
-// A climb can run down a funnel until its width is lost to rounding. The density there looks both
-// enormous and endless, and says nothing about the posterior.
-void drop_unresolved(ModeSearch& search) {
-  const auto is_lost = [](const Mode& mode) {
-    return !is_resolved(mode.shape.centre, mode.shape.scales);
-  };
-  if (!search.modes.empty() && is_lost(search.modes.front())) search.failure.reset();
-  std::erase_if(search.modes, is_lost);
+// In many dimensions a mode is seldom near the mass, so one that is hard to reach is given up.
+ModeSearch search_modes(Evaluator& evaluator, Budget& budget, const FitOptions& options,
+                        const std::vector<Vector>& hints) {
+  if (evaluator.dimension() <= dense_whitening_limit) {
+    return find_modes(evaluator, budget, options.seed, hints);
+  }
+  const FitOptions limits{.max_evaluations = std::min(options.max_evaluations, large_search_effort),
+                          .max_seconds = options.max_seconds};
+  Budget share(limits);
+  ModeSearch search = find_modes(evaluator, share, options.seed, hints);
+  budget.count_evaluations(share.evaluations());
+  return search;
 }
 
-Solution solve(Problem& problem, const Form& form, const MixtureFamily* mixture,
-               const ModeSearch& search, const std::optional<AnyDistribution>& start) {
-  if (search.failure) {
-    ShapePtr shape = standard_shape(problem.dimension());
-    if (!search.modes.empty()) shape = shape->placed(search.modes.front().shape.centre, 1);
-    return {.q = Candidate(shape), .failure = search.failure};
+// A climb can run down a funnel until its width is lost to rounding. The density there looks both
+// enormous and endless, so such a mode is dropped, and the search's word that the posterior is
+// improper is checked again where the mass is.
+Solution solve(Problem& problem, const Form& form, const MixtureFamily* mixture, ModeSearch& search,
+               const std::optional<AnyDistribution>& start) {
+  if (search.modes.empty()) {
+    return {.q = Candidate(standard_shape(problem.dimension())), .failure = search.failure};
   }
-  return mixture ? solve_mixture(problem, form, mixture->options().k, search.modes, start)
-                 : solve_gaussian(problem, form, search.modes, start);
+  std::erase_if(search.modes, [](const Mode& mode) {
+    return !is_resolved(mode.shape.centre, mode.shape.scales);
+  });
+  Solution solution = mixture
+                          ? solve_mixture(problem, form, mixture->options().k, search.modes, start)
+                          : solve_gaussian(problem, form, search.modes, start);
+  if (!search.failure) return solution;
+  if (solution.failure || leads_nowhere(problem, solution.q.front(), solution.q.front().mean())) {
+    solution.failure = search.failure;
+  }
+  std::erase_if(search.modes, [](const Mode& mode) { return !mode.is_peak; });
+  return solution;
 }
 
 PosteriorFit fit_gaussians(const Posterior& posterior, const Family& family,
@@ -94,8 +110,7 @@ PosteriorFit fit_gaussians(const Posterior& posterior, const Family& family,
   check_gradient(evaluator);
   budget.count_evaluations(evaluator.evaluations());
 
-  ModeSearch search = find_modes(evaluator, budget, options.seed, hints);
-  drop_unresolved(search);
+  ModeSearch search = search_modes(evaluator, budget, options, hints);
   Problem problem{evaluator, budget, Random(options.seed, solver_stream)};
   const auto* mixture = dynamic_cast<const MixtureFamily*>(&family);
   const Solution solution = solve(problem, form, mixture, search, options.start);

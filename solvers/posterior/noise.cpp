@@ -48,7 +48,8 @@ Index fewest_pairs(const Shape& shape) {
   if (shape.is_dense() || shape.dimension() <= 32) {
     return std::max<Index>(8, shape.noise_dimension() + spare_pairs);
   }
-  return rank + spare_pairs;
+  // Thousands of coordinates average out the noise of even two pairs.
+  return rank == 0 && shape.dimension() > 1000 ? 2 : rank + spare_pairs;
 }
 
 Noise fixed_noise(const Shape& shape, Index pairs, Random& random) {

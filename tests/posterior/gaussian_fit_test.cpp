@@ -127,6 +127,24 @@ TEST(PosteriorGaussian, StaysOutOfTheNeckOfACentredHierarchy) {
   }
 }
 
+TEST(PosteriorGaussian, DoesNotCallAFunnelImproper) {
+  // x[j] ~ N(50 + mu, SD exp v) and y[j] ~ N(x[j], 1), with the data y[j] = 40 + j.
+  const Posterior target = density_of(22, [](const VectorView& at, VectorOut gradient) {
+    const Vector z = (at.tail(20).array() - 50 - at[0]) * std::exp(-at[1]);
+    const Vector misses = Vector::LinSpaced(20, 40, 59) - at.tail(20);
+    gradient << z.sum() * std::exp(-at[1]) - at[0] / 100, z.squaredNorm() - 20 - at[1] / 100,
+        misses - z * std::exp(-at[1]);
+    return -0.5 * (z.squaredNorm() + misses.squaredNorm() + at.head(2).squaredNorm() / 100) -
+           20 * at[1];
+  });
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const PosteriorFit result = fit(target, GaussianFamily{}, ReverseKl{}, {.seed = seed});
+    ASSERT_EQ(result.status, Status::converged) << result.reason;
+    // The data's variance is 35, of which 1 is noise.
+    EXPECT_NEAR(result.summary_of("x[2]").mean, 0.5 * std::log(34), 0.1) << seed;
+  }
+}
+
 TEST(PosteriorGaussian, RefusesAFullCovariancePastTheLimit) {
   EXPECT_REJECTED(fit(student_target(3000, 5), GaussianFamily{{.covariance = Covariance::full}}),
                   "3000");
