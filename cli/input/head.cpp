@@ -93,10 +93,17 @@ std::size_t count_preamble(const Records& records, std::size_t width) {
   return count;
 }
 
+std::size_t count_words(const Record& record) {
+  std::size_t count = record.filled();
+  for (const std::string& cell : record.cells) count += std::ranges::count(cell, ' ');
+  return count;
+}
+
+// Otherwise `line` may be the header, above a row of units or a spoilt row.
 bool is_title_above(const Record& line, const Record& header) {
-  if (header.follows_gap || line.filled() != header.filled()) return true;
-  return line.filled() == 1 && std::ranges::none_of(header.cells[0], is_digit) &&
-         std::ranges::count(line.cells[0], ' ') > std::ranges::count(header.cells[0], ' ') + 1;
+  if (header.follows_gap || line.filled() != header.filled() || has_number(line)) return true;
+  const bool may_be_spoilt = header.filled() == 1 && std::ranges::any_of(header.cells[0], is_digit);
+  return !may_be_spoilt && count_words(line) > count_words(header) + (header.filled() == 1 ? 1 : 0);
 }
 
 // R leaves the header without a cell above its row names, which are words or 1, 2, 3, ….

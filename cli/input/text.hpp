@@ -1,7 +1,7 @@
 // Small operations on what users type, and the error for input that cannot be used.
 #pragma once
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <stdexcept>
 #include <string>

@@ -30,6 +30,8 @@ TEST(DataTable, ReadsTwoColumnsHoweverTheyWereSaved) {
            "\"x\",\"y\nz\"\n\"1.5\",\"-2\"\n\"1,234.5\",\"4\"\n",
            "x, y,\n 1.5 , -2,\n,,\n1.2345e3,\t4,\n",
            "Heights, by day\n\nx,y\n1.5,-2\n1234.5,4\n",
+           "Heights, by day\nx,y\n1.5,-2\n1234.5,4\n",
+           "Survey, 2020\nx,y\n1.5,-2\n1234.5,4\n",
            "Heights,\nx,y\n1.5,-2\n1234.5,4\n",
            "Heights\n1.5,-2\n1234.5,4\n",
            "Source,lab\nRows,2\n\nx,y\n1.5,-2\n1234.5,4\n",
