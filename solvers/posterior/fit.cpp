@@ -20,6 +20,8 @@ namespace reverse_kl {
 namespace {
 
 constexpr Index default_rank = 4;
+// Components are added one at a time, and each meets the draws of every other.
+constexpr Index most_components = 32;
 constexpr std::int64_t large_search_effort = 300;
 // Apart from the streams of the mode search and of the assessment, whose draws must be fresh.
 constexpr std::uint64_t solver_stream = 0x736f6c7665;
@@ -103,6 +105,10 @@ PosteriorFit fit_gaussians(const Posterior& posterior, const Family& family,
                            const GapOptions& gap_options) {
   const Index dimension = posterior.dimension();
   const Form form = form_for(gaussians, dimension);
+  const auto* mixture = dynamic_cast<const MixtureFamily*>(&family);
+  if (mixture && mixture->options().k) {
+    require_count("fit: k, for a posterior,", *mixture->options().k, 1, most_components);
+  }
   const std::vector<Vector> hints = centres_of(options.start, dimension);
   check_gap_options(gap_options, dimension);
   Budget budget(options);
@@ -112,7 +118,6 @@ PosteriorFit fit_gaussians(const Posterior& posterior, const Family& family,
 
   ModeSearch search = search_modes(evaluator, budget, options, hints);
   Problem problem{evaluator, budget, Random(options.seed, solver_stream)};
-  const auto* mixture = dynamic_cast<const MixtureFamily*>(&family);
   const Solution solution = solve(problem, form, mixture, search, options.start);
 
   Fit found{.distribution = mixture ? as_mixture(solution.q) : solution.q.front().gaussian(),

@@ -65,6 +65,10 @@ TEST(PosteriorMixture, TakesDiagonalComponents) {
   EXPECT_GT(result.elbo.value, -0.830365603 / 2);
 }
 
+TEST(PosteriorMixture, RefusesTooManyComponents) {
+  EXPECT_REJECTED(fit(banana_target(), gaussian_mixtures(33)), "33");
+}
+
 TEST(PosteriorCompare, RanksFamiliesByTheirGap) {
   const Gaussian tilted = equicorrelated(2, 0.9);
   const Gaussian other = Gaussian::from_cholesky(Vector::Constant(2, -8), tilted.factor());
