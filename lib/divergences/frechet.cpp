@@ -118,6 +118,14 @@ Estimate with_means(const Estimate& covariance_share, const Vector& mean_gap) {
                      [&](double value) { return std::hypot(value, mean_gap.stableNorm()); });
 }
 
+// FID estimates a covariance from samples with the divisor n − 1.
+double sd_correction(const Distribution& distribution) {
+  const auto* samples = dynamic_cast<const Samples*>(&distribution);
+  if (!samples) return 1;
+  const double size = samples->sample_size().value_or(1 / samples->weights().squaredNorm());
+  return size > 1 ? std::sqrt(size / (size - 1)) : 1;
+}
+
 Matrix factor_of(const Distribution& distribution) {
   const auto* samples = dynamic_cast<const Samples*>(&distribution);
   if (!samples || samples->size() > samples->dimension()) {
@@ -140,10 +148,13 @@ Estimate Frechet::between(const Distribution& p, const Distribution& q,
                           const MeasureOptions& /*options*/) const {
   const Vector gap = finite_mean(name(), p) - finite_mean(name(), q);
   if (is_uncorrelated(p) && is_uncorrelated(q)) {
-    return with_means(
-        closed_form((p.variances().cwiseSqrt() - q.variances().cwiseSqrt()).stableNorm()), gap);
+    return with_means(closed_form((sd_correction(p) * p.variances().cwiseSqrt() -
+                                   sd_correction(q) * q.variances().cwiseSqrt())
+                                      .stableNorm()),
+                      gap);
   }
-  return with_means(factor_distance(factor_of(p), factor_of(q)), gap);
+  return with_means(
+      factor_distance(sd_correction(p) * factor_of(p), sd_correction(q) * factor_of(q)), gap);
 }
 
 Estimate frechet(const VectorView& mean_p, const MatrixView& covariance_p, const VectorView& mean_q,

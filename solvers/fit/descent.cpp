@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "solvers/minimiser/minimise.hpp"
+#include "solvers/minimiser/kinks.hpp"
 
 namespace divfit {
 
@@ -78,14 +78,21 @@ Solution Descent::smooth_descent(AnyDistribution member) {
       if (!first_cost) first_cost = value;
       return value;
     };
-    const Minimum minimum =
-        minimise(cost, Vector::Zero(chart.size),
-                 {.max_iterations = round == 0 ? 20 : 50 + 10 * round,
-                  .cost_tolerance = tolerance(),
-                  .gradient_tolerance = 0.1 * std::sqrt(tolerance()),
-                  .on_iteration = [&](double value) {
-                    return problem_.budget.record_iteration(value) && !objective_->has_drifted();
-                  }});
+    MinimiseOptions settings{.max_iterations = round == 0 ? 20 : 50 + 10 * round,
+                             .cost_tolerance = tolerance(),
+                             .gradient_tolerance = 0.1 * std::sqrt(tolerance()),
+                             .on_iteration = [&](double value) {
+                               return problem_.budget.record_iteration(value) &&
+                                      !objective_->has_drifted();
+                             }};
+    Minimum minimum = minimise(cost, Vector::Zero(chart.size), settings);
+    const bool is_on_crease = objective_->traits().has_kinks &&
+                              minimum.outcome != Outcome::stopped && minimum.gradient.norm() > 1e-3;
+    if (is_on_crease && problem_.target.dimension() == 1 && faces.empty() && chart.size > 1 &&
+        chart.size <= 100) {
+      settings.max_iterations = 50 * static_cast<int>(chart.size);
+      minimum = follow_kinks(cost, std::move(minimum), settings);
+    }
     if (minimum.outcome == Outcome::infeasible_start) return round == 0 ? score(member) : result;
 
     const double gain = *first_cost - minimum.cost;
@@ -120,6 +127,8 @@ Solution Descent::from(const AnyDistribution& start) {
     for (Index index = 0; index < std::ssize(knots) && !is_perfect(best); ++index) {
       moved |= search_knot(best, index);
     }
+    if (!moved && !has_faces && knots.size() == 2 && !is_perfect(best))
+      moved = search_knot_pair(best);
     if (moved && has_faces) best = smooth_descent(best.member);
     if (!moved || before - best.cost < 1e-9 || (knots.size() == 1 && !has_faces)) break;
   }

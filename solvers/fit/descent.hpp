@@ -39,6 +39,7 @@ class Descent {
  private:
   Solution smooth_descent(AnyDistribution member);
   bool search_knot(Solution& best, Index index);
+  bool search_knot_pair(Solution& best);
   bool try_knot(Solution& best, Index index, const Knot& knot, double value, double least_gain);
   std::vector<Knot> faces_of(const Distribution& member) const;
   const std::vector<double>& target_edges(Index axis);

@@ -42,8 +42,16 @@ bool Descent::try_knot(Solution& best, Index index, const Knot& knot, double val
 bool Descent::search_knot(Solution& best, Index index) {
   const Knot knot = problem_.family.knots(best.member)[index];
   double value = knot.value;
+  // An end that has left the target behind can gain a little for ever, by thinning the member out.
+  const auto strays = [&](double to) {
+    if (!knot.is_integer || knot.most < infinity) return false;
+    const double low = problem_.target.quantile(1e-9);
+    const double high = problem_.target.quantile(1 - 1e-9);
+    const double centre = std::midpoint(low, high);
+    return std::abs(to - centre) > std::max(3 * (high - low) + 10, std::abs(value - centre));
+  };
   const auto accept = [&](double to, double least_gain) {
-    if (to == value || !try_knot(best, index, knot, to, least_gain)) return false;
+    if (to == value || strays(to) || !try_knot(best, index, knot, to, least_gain)) return false;
     value = to;
     return true;
   };
@@ -86,6 +94,22 @@ bool Descent::search_knot(Solution& best, Index index) {
     }
   }
   return value != knot.value;
+}
+
+// Two integers can gain together where neither can alone, so each takes a step uphill in turn.
+bool Descent::search_knot_pair(Solution& best) {
+  for (const Index index : {0, 1}) {
+    const Knot knot = problem_.family.knots(best.member)[index];
+    for (const double step : {-1, 1}) {
+      Solution trial{best.member};
+      if (!try_knot(trial, index, knot, knot.value + step, 0)) continue;
+      search_knot(trial, 1 - index);
+      if (trial.cost >= best.cost - tolerance()) continue;
+      best = std::move(trial);
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace divfit

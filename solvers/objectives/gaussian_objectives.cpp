@@ -14,41 +14,14 @@
 #include "lib/numerics/linear_algebra.hpp"
 #include "lib/numerics/moments.hpp"
 #include "solvers/families/members.hpp"
+#include "solvers/objectives/gaussian_pull.hpp"
 #include "solvers/objectives/node_objective.hpp"
 #include "solvers/objectives/shares.hpp"
 #include "solvers/objectives/sketch.hpp"
+#include "solvers/objectives/slices.hpp"
 
 namespace divfit {
 namespace {
-
-// Derivatives of the cost in one component's log weight, mean and covariance, the last two in the
-// coordinates that its Cholesky factor makes standard.
-struct GaussianPull {
-  double log_weight = 0;
-  Vector mean;
-  Matrix covariance;
-};
-
-// A Gaussian's score sees only the first two moments of the pulls, so 2D + 1 points carry any pull.
-void add_pull(const Member& member, Index part, const Vector& mean, const Matrix& lower,
-              const GaussianPull& pull, const VectorOut& gradient) {
-  if (gradient.size() == 0) return;
-  const Index dimension = mean.size();
-  const Spectrum spectrum = symmetric_spectrum(pull.covariance);
-  const Vector even = spectrum.values.array() + 0.5 * pull.log_weight;
-  const Vector odd = 0.5 * multiply_at_b(spectrum.vectors, pull.mean);
-  const Matrix axes = multiply(lower, spectrum.vectors).transpose();
-  Matrix points(2 * dimension + 1, dimension);
-  points << axes, -axes, Matrix::Zero(1, dimension);
-  points.rowwise() += mean.transpose();
-  Vector weights(points.rows());
-  weights << even + odd, even - odd, pull.log_weight - 2 * even.sum();
-  member.add_score(part, points, weights, gradient);
-}
-
-Matrix sandwich(const Matrix& outer, const Matrix& inner) {
-  return multiply_a_bt(multiply(outer, inner), outer);
-}
 
 // log(∫ p^α q^(1−α)) / (α(α − 1)), which for α = 1 needs only the target's moments.
 class GaussianAlpha final : public Objective {
@@ -229,6 +202,8 @@ std::unique_ptr<Objective> gaussian_objective(const Distribution& target,
   const auto* wasserstein = dynamic_cast<const Wasserstein*>(&divergence);
   if (gaussian && wasserstein && wasserstein->order() == 2)
     return std::make_unique<GaussianTransport>(*gaussian);
+  if (wasserstein && target.dimension() > 1)
+    return sliced_gaussian_objective(target, wasserstein->order(), effort, seed);
   return nullptr;
 }
 

@@ -1,5 +1,6 @@
 // Short cuts for Gaussian members, in closed form: the α-divergences and W2 from a Gaussian,
-// forward KL from anything with moments, and MMD between mixtures or from samples.
+// forward KL from anything with moments, sliced Wasserstein, and MMD between mixtures or from
+// samples.
 #pragma once
 
 #include "solvers/objectives/objective.hpp"

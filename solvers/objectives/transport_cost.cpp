@@ -1,42 +1,19 @@
 // The Wasserstein distance to the power of its order: on the line, or averaged over fixed slices.
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "divfit/core/limits.hpp"
-#include "divfit/distributions/gaussian.hpp"
 #include "lib/core/parallel.hpp"
 #include "lib/kernels/elementwise.hpp"
-#include "lib/nodes/sobol.hpp"
 #include "lib/numerics/linear_algebra.hpp"
 #include "solvers/families/members.hpp"
-#include "solvers/objectives/line_transport.hpp"
+#include "solvers/objectives/histogram_transport.hpp"
 #include "solvers/objectives/node_objective.hpp"
 #include "solvers/objectives/sketch.hpp"
+#include "solvers/objectives/slices.hpp"
 
 namespace divfit {
 namespace {
-
-// Unit vectors in the columns, spread evenly.
-Matrix even_directions(Index dimension, Effort effort, std::uint64_t seed) {
-  if (dimension == 1) return Matrix::Ones(1, 1);
-  if (dimension == 2) {
-    const Index count = effort == Effort::fine ? 16 : 6;
-    Matrix directions(2, count);
-    for (Index s = 0; s < count; ++s) {
-      const double angle = std::numbers::pi * (s + 0.5) / count;
-      directions.col(s) << std::cos(angle), std::sin(angle);
-    }
-    return directions;
-  }
-  // A covariance is only determined by more slices than it has entries.
-  const Index entries = std::min<Index>(dimension * (dimension + 1) / 2, 512);
-  const Index count = effort == Effort::fine ? std::max<Index>(64, 2 * entries) : entries + 8;
-  Matrix directions =
-      sobol_points(count, dimension, seed).transpose().unaryExpr(&standard_normal_quantile);
-  directions.colwise().normalize();
-  return directions;
-}
 
 // Nodes along one slice, in ascending order.
 struct Slice {
@@ -70,17 +47,22 @@ class TransportCost final : public MassCost {
   TransportCost(const Distribution& target, double order, Effort effort, std::uint64_t seed)
       : order_(order), seed_(seed), is_target_atomic_(target.kind() != Kind::continuous) {
     const bool is_fine = effort == Effort::fine;
-    node_count_ = target.dimension() == 1
-                      ? (is_fine ? 1800 : 100)
-                      : (is_fine ? (target.dimension() == 2 ? 2048 : 4096) : 256);
+    node_count_ = target.dimension() == 1 ? (is_fine ? 1800 : 100) : (is_fine ? 2048 : 256);
     const Spread spread = spread_of(target);
     centre_ = spread.centre;
     scale_ = spread.sds.stableNorm() / std::sqrt(target.dimension());
     // Whole numbers are a unit apart, however narrow the target.
     if (target.kind() == Kind::discrete && target.variances()[0] == 0) scale_ = 1;
-    directions_ = even_directions(target.dimension(), effort, seed) / scale_;
+    // A covariance is only determined by more slices than it has entries.
+    const Index entries = std::min<Index>(target.dimension() * (target.dimension() + 1) / 2, 256);
+    directions_ =
+        even_directions(target.dimension(),
+                        is_fine ? std::max(entries + 13, 5 * target.dimension()) : entries + 3,
+                        seed) /
+        scale_;
     if (is_target_atomic_) {
-      slice_atoms(sketch(target, is_fine ? limits::entries : 2048, seed), is_fine ? 8192 : 256);
+      slice_atoms(sketch(target, is_fine ? limits::entries : 2048, seed),
+                  is_fine ? (target.dimension() == 1 ? 8192 : 512) : 128);
       return;
     }
     const Nodes nodes = nodes_for(target);
@@ -107,7 +89,7 @@ class TransportCost final : public MassCost {
           Vector potentials(count);
           for (Index s = begin; s < begin + size; ++s) {
             part[count] +=
-                line_transport(with_masses(moved_[s], masses), fixed_[s], order_, potentials);
+                histogram_transport(with_masses(moved_[s], masses), fixed_[s], order_, potentials);
             for (Index i = 0; i < count; ++i) part[moved_[s].nodes[i]] += potentials[i];
           }
           return part;
@@ -118,7 +100,7 @@ class TransportCost final : public MassCost {
 
   ObjectiveTraits traits() const override {
     return {
-        .tolerance = centre_.size() > 1 ? 1e-9 : 1e-13,
+        .tolerance = centre_.size() > 1 ? 1e-8 : 1e-13,
         .has_kinks = order_ < 2 || is_member_atomic_ || is_target_atomic_ || centre_.size() > 1};
   }
 

@@ -92,11 +92,13 @@ TEST(Frechet, TakesFewSamplesCloseCovariancesAndRoundedOnes) {
   Random random(15);
   const Samples x(random.normals(20, 50));
   const Samples y(random.normals(30, 50), random.uniforms(30, 1).col(0));
-  const double expected = std::hypot((x.mean() - y.mean()).norm(),
-                                     frechet_by_eigenvalues(x.covariance(), y.covariance()));
+  const Matrix x_covariance = x.covariance() * 20 / 19;
+  const Matrix y_covariance = y.covariance() / (1 - y.weights().squaredNorm());
+  const double expected =
+      std::hypot((x.mean() - y.mean()).norm(), frechet_by_eigenvalues(x_covariance, y_covariance));
   EXPECT_CLOSE(frechet(x, y).value, expected, 1e-10);
-  const Matrix rounded = x.covariance().cast<float>().cast<double>();
-  EXPECT_CLOSE(frechet(x.mean(), rounded, y.mean(), y.covariance()).value, expected, 1e-3);
+  const Matrix rounded = x_covariance.cast<float>().cast<double>();
+  EXPECT_CLOSE(frechet(x.mean(), rounded, y.mean(), y_covariance).value, expected, 1e-3);
   const Matrix a = random_covariance(40, 80, random);
   EXPECT_CLOSE(frechet(Vector::Zero(40), a, Vector::Zero(40), (1 + 2e-8) * a).value,
                1e-8 * std::sqrt(a.trace()), 1e-6);

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "solvers/minimiser/kinks.hpp"
 #include "tests/support/expect.hpp"
 
 namespace divfit {
@@ -83,6 +84,17 @@ TEST(Minimise, FindsAKink) {
     return x < 0.3 ? std::pair(0.3 - x, -1.0) : std::pair(5 * (x - 0.3), 5.0);
   };
   EXPECT_NEAR(on_line(kinked, 2).point[0], 0.3, 1e-8);
+}
+
+TEST(Minimise, FollowsACurvedCrease) {
+  const CostFunction creased = [](const VectorView& x, VectorOut gradient) {
+    const double valley = x[1] - x[0] * x[0];
+    const double side = std::copysign(8.0, valley);
+    gradient << 2 * (x[0] - 1) - 2 * side * x[0], side;
+    return side * valley + (x[0] - 1) * (x[0] - 1);
+  };
+  const Minimum minimum = follow_kinks(creased, minimise(creased, Vector{{-1, 2}}), {});
+  EXPECT_LT((minimum.point - Vector::Ones(2)).norm(), 1e-4);
 }
 
 TEST(Minimise, RunsPastFiftyIterations) {

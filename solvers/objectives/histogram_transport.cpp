@@ -1,21 +1,10 @@
-#include "solvers/objectives/line_transport.hpp"
+#include "solvers/objectives/histogram_transport.hpp"
 
 #include <cmath>
 #include <numbers>
 
 namespace divfit {
 namespace {
-
-struct GroundCost {
-  double order;
-
-  // |gap|^(order − 1), with the sign of the gap.
-  double signed_power(double gap) const {
-    if (order == 2 || gap == 0) return gap;
-    return std::copysign(order == 1 ? 1 : std::pow(std::abs(gap), order - 1), gap);
-  }
-  double operator()(double gap) const { return gap * signed_power(gap); }
-};
 
 // Integrals over one moved cell, in its own coordinate t from 0 to 1.
 struct CellIntegrals {
@@ -68,8 +57,8 @@ class QuantileWalk {
 
 }  // namespace
 
-double line_transport(const std::vector<Cell>& moved, const std::vector<Cell>& fixed, double order,
-                      VectorOut potentials) {
+double histogram_transport(const std::vector<Cell>& moved, const std::vector<Cell>& fixed,
+                           double order, VectorOut potentials) {
   const GroundCost ground{order};
   const Index count = std::ssize(moved);
   // drops[i] = potentials[i − 1] − potentials[i]: the derivative in the mass below cell i.
