@@ -51,8 +51,10 @@ PoolEstimates ImportancePool::estimate() const {
     result.log_evidence = {-infinity, infinity};
     return result;
   }
-  // Weights this even have no tail to fit: k̂ would only describe the scatter among them.
-  if (raw.mean() < 0.4) result.k_hat = pareto_smooth(result.weights);
+  // Weights that are nearly constant, or nearly q's own, which are bounded, have no tail to fit:
+  // k̂ would only describe the scatter among them.
+  const double departure = (raw / raw.sum() - of_q).cwiseAbs().maxCoeff() * size();
+  if (raw.mean() < 0.4 && departure > 1) result.k_hat = pareto_smooth(result.weights);
   result.has_safe_tail = result.k_hat.value_or(0) < k_hat_threshold(size());
   const double total = result.weights.sum();
   result.weights /= total;
