@@ -14,10 +14,15 @@ struct TrainingDraws {
   Vector log_ratios;
 };
 
+struct Freedom {
+  bool may_split = false;
+  bool may_flare = true;
+};
+
 // Where the weights are too uneven to learn from, a component moves only part of the way.
-Proposal adapt(Proposal proposal, const TrainingDraws& draws, bool may_split);
+Proposal adapt(Proposal proposal, const TrainingDraws& draws, const Freedom& freedom);
 
 // Several rounds of the same, on equally weighted draws of the posterior.
-Proposal adapt_to_draws(Proposal proposal, const MatrixView& points);
+Proposal adapt_to_draws(Proposal proposal, const MatrixView& points, bool may_flare);
 
 }  // namespace divfit

@@ -35,7 +35,7 @@ BridgeResult bridge_sample(Evaluator& evaluator, const Approximation& q, Proposa
   }
   const Index kept = draws.rows() / 2;
   if (draws.cols() <= dense_whitening_limit) {
-    proposal = adapt_to_draws(std::move(proposal), draws.topRows(draws.rows() - kept));
+    proposal = adapt_to_draws(std::move(proposal), draws.topRows(draws.rows() - kept), true);
   }
   const Matrix proposed = draw_from(proposal, std::max<Index>(2 * kept, 1024), random);
   const Vector at_posterior =

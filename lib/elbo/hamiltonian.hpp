@@ -24,7 +24,7 @@ struct Particles {
 
 class HamiltonianMoves {
  public:
-  // Every component must be diagonal or full.
+  // Every component must be diagonal or full, with no flare.
   HamiltonianMoves(Evaluator& evaluator, const Proposal& proposal);
 
   Particles evaluate(Matrix points) const;

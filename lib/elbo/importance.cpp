@@ -7,7 +7,7 @@ namespace divfit {
 namespace {
 
 constexpr Index first_q_draws = 256;
-constexpr int most_adaptations = 14;
+constexpr int most_adaptations = 16;
 // Fewer effective draws than this give poor summaries, whatever the precision.
 constexpr double least_effective_draws = 200;
 
@@ -27,7 +27,11 @@ class Refinement {
   bool step() {
     const PoolEstimates now = pool_.estimate();
     if (now.effective_size == 0) return false;
-    const double gap = now.log_evidence.value - now.elbo.value;
+    double gap = now.log_evidence.value - now.elbo.value;
+    // Where a few weights hold everything, half the variance of their logarithms is the better
+    // guess.
+    if (now.effective_size < 5 && stalls_ >= most_stalls)
+      gap = std::max(gap, std::min(0.5 * pool_.q_count() * std::pow(now.elbo.error, 2), 6 * gap));
     const double wanted_draws = std::max(goal_.effective_draws, least_effective_draws);
 
     // Each shortfall is the factor by which the draws must grow.
@@ -65,7 +69,7 @@ class Refinement {
   }
 
  private:
-  static constexpr int most_stalls = 3;
+  static constexpr int most_stalls = 4;
 
   Index batch() const {
     const double first = std::max<double>({640.0, 30.0 * size_, 200.0 * pool_.proposal().size()});
@@ -77,6 +81,8 @@ class Refinement {
     if (stalls_ >= most_stalls || adaptations_ >= most_adaptations) return false;
     if (adaptations_ < least_adaptations_ && !is_settled_on_modes(now)) return true;
     if (!now.has_safe_tail) return true;
+    // A proposal that is still spreading has not met the mass in the tails, whatever k̂ says.
+    if (adaptations_ > 2 && adaptations_ < last_surprise_ + 3) return true;
     if (shortfall <= 1) return false;
     const bool is_efficient = now.effective_size > 0.7 * pool_.size();
     return now.k_hat.value_or(0) > 0.5 || (!is_efficient && shortfall * pool_.size() > 4 * batch());
@@ -92,17 +98,38 @@ class Refinement {
     return true;
   }
 
+  // With one mode, its component and q's stand for the same thing. The one that has more of the
+  // mass
+  // then learns from all the draws.
+  Proposal without_twin(const PoolEstimates& now) const {
+    const Proposal& both = pool_.proposal();
+    if (both.size() != 2 || least_adaptations_ > 0) return both;
+    const double first_mass = membership(both, pool_.points()).shares.col(0).dot(now.weights);
+    TComponent kept = both[first_mass > 0.5 ? 0 : 1];
+    const Matrix other_centre = both[first_mass > 0.5 ? 1 : 0].shape.mean().transpose();
+    const bool is_apart = kept.to_standard(other_centre).squaredNorm() > 10.0 + 2 * size_;
+    if (is_apart && std::min(first_mass, 1 - first_mass) > 1e-3) return both;
+    kept.weight = 1;
+    return {kept};
+  }
+
   bool adapt_proposal(const PoolEstimates& now) {
     const double efficiency = now.effective_size / pool_.size();
     const double median = pool_.median_log_ratio();
-    const bool has_gained = efficiency > 1.05 * best_efficiency_ || median > best_median_ + 0.1;
+    if (adaptations_ > 1 && efficiency < 0.35) last_surprise_ = adaptations_ + 1;
+    const bool has_gained = efficiency > 1.05 * best_efficiency_ || median > best_median_ + 0.1 ||
+                            now.log_evidence.value > best_evidence_ + 0.1;
     // The first pool is mostly q's draws, so it sets no standard for the proposal's.
     if (adaptations_ > 0) {
       stalls_ = has_gained ? 0 : stalls_ + 1;
       best_efficiency_ = std::max(best_efficiency_, efficiency);
       best_median_ = std::max(best_median_, median);
+      best_evidence_ = std::max(best_evidence_, now.log_evidence.value);
     }
-    pool_.replace_proposal(adapt(pool_.proposal(), pool_.training_draws(), adaptations_ > 0));
+    const Proposal start = adaptations_ == 0 ? without_twin(now) : pool_.proposal();
+    // A split halves the draws that each part learns from, so it waits until they are fairly even.
+    const bool may_split = stalls_ > 1 || adaptations_ > 8 || (stalls_ > 0 && efficiency > 0.3);
+    pool_.replace_proposal(adapt(start, pool_.training_draws(), {.may_split = may_split}));
     pool_.draw_from_proposal(batch(), random_);
     ++adaptations_;
     return true;
@@ -123,9 +150,11 @@ class Refinement {
   int least_adaptations_ = 0;
   int adaptations_ = 0;
   int stalls_ = 0;
+  int last_surprise_ = 0;  // the round after the last whose weights were very uneven
   int unsafe_steps_ = 0;
   double best_efficiency_ = 0;
   double best_median_ = -infinity;
+  double best_evidence_ = -infinity;
 };
 
 }  // namespace
@@ -144,7 +173,7 @@ ImportancePool first_draws(Evaluator& evaluator, const Approximation& q,
   for (std::size_t k = first_mode; k < shapes.size(); ++k) proposal[k].is_anchored = is_multimodal;
 
   ImportancePool pool(evaluator, q, std::move(proposal));
-  pool.draw_from_q(first_q_draws, random);
+  pool.draw_from_q(q.dimension() > 1024 ? first_q_draws / 2 : first_q_draws, random);
   pool.draw_from_proposal((is_multimodal ? 64 : 32) * std::ssize(shapes), random);
   return pool;
 }

@@ -64,12 +64,13 @@ PoolEstimates ImportancePool::estimate() const {
   // q's weights are known to sum to 1, which makes them a control variate. With it, the estimate
   // has no error at all when q is exact.
   const double q_variance = covariance_of_sums(of_q, of_q);
-  const double slope = q_variance > 0 && evaluated == q_attempts_
-                           ? std::clamp(covariance_of_sums(raw, of_q) / q_variance, 0.0, 1.0)
-                           : 0;
+  const double slope =
+      q_variance > 0 && evaluated == q_attempts_
+          ? std::clamp(covariance_of_sums(raw, of_q) / q_variance, 0.0, 1 / of_q.sum())
+          : 0;
   const Vector evidence_parts = raw - slope * of_q;
   result.log_evidence = {
-      log_weights.maxCoeff() + std::log(total) - std::log1p(slope * (of_q.sum() - 1)),
+      log_weights.maxCoeff() + std::log(total) + std::log1p(slope * (1 - of_q.sum())),
       std::sqrt(covariance_of_sums(evidence_parts, evidence_parts))};
   const Vector gap_parts = evidence_parts - elbo_parts;
   result.gap_error =

@@ -11,21 +11,35 @@
 
 namespace divfit {
 
-Vector TComponent::distances(const MatrixView& points) const {
-  const double at_centre =
-      -0.5 * (shape.log_determinant() + shape.dimension() * std::log(2 * std::numbers::pi));
-  return (2 * (at_centre - shape.log_densities(points).array())).max(0).min(1e300);
+Matrix TComponent::to_standard(const MatrixView& points) const {
+  return flare ? shape.to_standard(flare->straighten(points).points) : shape.to_standard(points);
 }
 
-Vector TComponent::log_densities_at(const VectorView& distances) const {
+Matrix TComponent::from_standard(const MatrixView& z) const {
+  return flare ? flare->restore(shape.from_standard(z)) : shape.from_standard(z);
+}
+
+Vector TComponent::log_densities(const MatrixView& points) const {
   const double size = shape.dimension();
-  const double constant = boost::math::lgamma(0.5 * (degrees + size), BoostPolicy{}) -
+  const double log_volume = 0.5 * shape.log_determinant();
+  // The Gaussian's own log density is the fastest way to the distances.
+  const auto unflared = [&](const MatrixView& at) -> Vector {
+    const double peak = -log_volume - 0.5 * size * std::log(2 * std::numbers::pi);
+    const Vector distances = (2 * (peak - shape.log_densities(at).array())).max(0).min(1e300);
+    return standard_t_log_densities(distances, degrees, size).array() - log_volume;
+  };
+  if (!flare) return unflared(points);
+  const Flare::Straightened straight = flare->straighten(points);
+  return unflared(straight.points) + straight.log_jacobians;
+}
+
+Vector standard_t_log_densities(const VectorView& distances, double degrees, double dimension) {
+  const double constant = boost::math::lgamma(0.5 * (degrees + dimension), BoostPolicy{}) -
                           boost::math::lgamma(0.5 * degrees, BoostPolicy{}) -
-                          0.5 * size * std::log(degrees * std::numbers::pi) -
-                          0.5 * shape.log_determinant();
+                          0.5 * dimension * std::log(degrees * std::numbers::pi);
   Vector logs = 1 + distances.array() * (1 / degrees);
   kernels::log(logs.data(), logs.size(), logs.data());
-  return constant - 0.5 * (degrees + size) * logs.array();
+  return constant - 0.5 * (degrees + dimension) * logs.array();
 }
 
 Gaussian laplace_gaussian(const Mode& mode) {
@@ -57,7 +71,7 @@ Matrix draw_from(const Proposal& proposal, Index count, Random& random) {
       stretch = std::sqrt(half_degrees / random.gamma(half_degrees));
     Matrix z = standard.from_unit_cube(sobol_points(counts[k], size, random.bits()));
     z.array().colwise() *= stretches.array();
-    points.middleRows(filled, counts[k]) = proposal[k].shape.from_standard(z);
+    points.middleRows(filled, counts[k]) = proposal[k].from_standard(z);
   }
   return points;
 }
@@ -67,8 +81,7 @@ Membership membership(const Proposal& proposal, const MatrixView& points) {
   Vector largest = Vector::Constant(points.rows(), -infinity);
   for (Index k = 0; k < shares.cols(); ++k) {
     const TComponent& component = proposal[k];
-    shares.col(k) = component.log_densities_at(component.distances(points)).array() +
-                    std::log(component.weight);
+    shares.col(k) = component.log_densities(points).array() + std::log(component.weight);
     largest = largest.cwiseMax(shares.col(k));
   }
   shares.colwise() -= largest;

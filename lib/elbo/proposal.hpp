@@ -2,9 +2,11 @@
 // multivariate Student-t distributions.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "divfit/distributions/gaussian.hpp"
+#include "lib/elbo/flare.hpp"
 #include "lib/elbo/mode.hpp"
 
 namespace divfit {
@@ -15,15 +17,21 @@ struct TComponent {
   double weight = 1;
   // It stands on one of several modes, and is kept until that mode's mass has been measured.
   bool is_anchored = false;
+  // If there is one, `shape` lies in its straightened coordinates.
+  std::optional<Flare> flare;
 
-  // Squared Mahalanobis distances from the centre.
-  Vector distances(const MatrixView& points) const;
+  // To and from coordinates in which it is a standard t distribution.
+  Matrix to_standard(const MatrixView& points) const;
+  Matrix from_standard(const MatrixView& z) const;
   // Without the weight.
-  Vector log_densities_at(const VectorView& distances) const;
+  Vector log_densities(const MatrixView& points) const;
 };
 
 // The weights sum to 1.
 using Proposal = std::vector<TComponent>;
+
+// Of the standard t distribution, at points with these squared lengths.
+Vector standard_t_log_densities(const VectorView& distances, double degrees, double dimension);
 
 Gaussian laplace_gaussian(const Mode& mode);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "lib/elbo/hamiltonian.hpp"
 #include "lib/elbo/psis.hpp"
@@ -16,7 +17,7 @@ namespace {
 constexpr Index islands = 16;
 constexpr Index island_size = 32;
 constexpr int moves_per_temperature = 2;
-constexpr int final_moves = 6;
+constexpr int final_moves = 12;
 
 struct SmcRun {
   Vector log_evidences;  // of each island
@@ -86,6 +87,7 @@ std::optional<SmcResult> run_smc(Evaluator& evaluator, Proposal proposal, double
                                  std::int64_t most_evaluations, Random& random,
                                  const StopRequest& must_stop) {
   for (TComponent& component : proposal) {
+    if (component.flare) component.shape = std::exchange(component.flare, {})->outline();
     const Gaussian shape = component.shape;
     if (shape.form() != Gaussian::Form::low_rank) continue;
     component.shape = Gaussian::diagonal(shape.mean(), shape.scales());
@@ -101,7 +103,7 @@ std::optional<SmcResult> run_smc(Evaluator& evaluator, Proposal proposal, double
   Matrix training = pilot->points;
   do {
     if (evaluator.dimension() <= dense_whitening_limit && training.rows() <= 4096) {
-      proposal = adapt_to_draws(std::move(proposal), training);
+      proposal = adapt_to_draws(std::move(proposal), training, false);
     }
     const std::optional<SmcRun> run = anneal(evaluator, proposal, random, is_spent);
     if (!run) break;

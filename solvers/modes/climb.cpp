@@ -8,7 +8,6 @@
 namespace divfit {
 namespace {
 
-constexpr int most_rounds = 40;
 // A peak is reached when a Newton step would move less than this many standard deviations.
 constexpr double level_slope = 0.1;
 
@@ -20,7 +19,9 @@ bool is_level(const Whitening& shape, const Site& site, double slope) {
 
 Summit climb(Terrain& terrain, const Site& start, const Whitening& units, Random& random) {
   // A round costs about as much in steps as in curvature.
-  const int iterations = static_cast<int>(std::clamp<Index>(terrain.dimension(), 10, 60));
+  const int iterations = static_cast<int>(std::clamp<Index>(terrain.dimension(), 10, 40));
+  // In many dimensions a mode is far from the mass, and is not worth a long climb.
+  const int most_rounds = units.is_dense() ? 40 : 4;
   Site site = start;
   Mode here{units, site.log_density, false};
   here.shape.centre = site.point;

@@ -59,7 +59,7 @@ class Explorer {
   // Each further mode buys several times the effort that one mode does.
   void explore() {
     const bool is_large = size_ > dense_whitening_limit;
-    const std::int64_t effort = is_large ? 100 : 120 + 12 * std::min<Index>(size_, 50);
+    const std::int64_t effort = is_large ? 0 : 120 + 12 * std::min<Index>(size_, 50);
     const int least_starts = is_large ? 2 : 5;
     std::int64_t allowance = terrain_.evaluations() + effort;
     for (int start = 0; start < least_starts || terrain_.evaluations() < allowance; ++start) {
@@ -141,12 +141,14 @@ class Explorer {
     bool known = false;
     site = terrain_.ascend(
         site, base.shape,
-        {.iterations = static_cast<int>(std::min<Index>(20 + size_, 80)),
+        {.iterations =
+             static_cast<int>(base.shape.is_dense() ? std::min<Index>(20 + size_, 60) : 25),
          .reach = std::max(1.0, base.shape.whiten(site.point).lpNorm<Eigen::Infinity>()),
          .tolerance = 1e-3,
          .is_done = [&](const Site& reached) { return known = is_known(reached); }});
     // A mode this far below the heaviest would need to be 100 times as wide in every direction.
-    const double too_low = modes_.front().log_density - 20 - 4.6 * size_;
+    const double too_low =
+        modes_.front().log_density - 20 - 4.6 * std::min(size_, dense_whitening_limit);
     if (known || site.log_density < too_low || terrain_.exhausted()) return false;
     return !is_on_known_hill(site) && record(climb(terrain_, site, base.shape, random_));
   }

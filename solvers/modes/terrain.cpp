@@ -38,19 +38,15 @@ Site Terrain::ascend(const Site& start, const Whitening& shape, const Ascent& as
   Site best = start;
   bool done = false;
   const auto cost = [&](const VectorView& y, VectorOut gradient) {
-    if (done) {
-      gradient.setZero();
-      return infinity;
-    }
     const Site site = y.isZero(0) ? start : visit(start.point + length * shape.step(y));
     if (site.log_density > best.log_density) {
       best = site;
-      done = ascent.is_done && ascent.is_done(best);
+      done = done || (ascent.is_done && ascent.is_done(best));
     }
     done = done || exhausted();
-    // A stationary point is how a cost tells the line search to stop at once.
+    // A level point far below any other is how a cost tells the line search to stop at once.
     gradient = shape.whiten_gradient(site.gradient) * (done ? 0 : -length / nats);
-    return -site.log_density / nats;
+    return done ? -1e200 : (start.log_density - site.log_density) / nats;
   };
   minimise(cost, Vector::Zero(dimension()),
            {.max_iterations = ascent.iterations,

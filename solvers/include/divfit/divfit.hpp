@@ -1,6 +1,7 @@
 // All of divfit. Each of these headers also stands alone.
 #pragma once
 
+#include "divfit/assess/assess.hpp"
 #include "divfit/conformance/conformance.hpp"
 #include "divfit/distributions/beta.hpp"
 #include "divfit/distributions/binomial.hpp"
