@@ -116,7 +116,8 @@ void try_flares(TComponent& component, const Lesson& lesson) {
     return lesson.weights.dot(trial.log_densities(lesson.points));
   };
   const TComponent plain = component;
-  double best_fit = fit_of(plain) + 0.01 + 2.0 * size / effective_size(lesson.weights);
+  double best_fit =
+      fit_of(plain) + 0.01 + (plain.flare ? 1.0 : 3.0) * size / effective_size(lesson.weights);
   const Matrix z = plain.to_standard(lesson.points);
   const Vector weights = robust_weights(lesson.weights, z.rowwise().squaredNorm(), plain.degrees);
   for (const Index pivot : likely_pivots(lesson.points, z, weights, size <= 32 ? 2 : 1)) {

@@ -192,7 +192,10 @@ void Flare::fit_axes(const Matrix& points, const Vector& weights) {
   Matrix moments;
   for (int step = 0;; ++step) {
     const Matrix precisions = weights.asDiagonal() * widths_at(powers.col(1), -2 * rates_);
-    bends_ = fit_bends(powers, z, precisions, inverse_axes_.col(pivot_), effective_size(weights));
+    const bool has_neck = std::abs(rates_.tail(others).mean()) > 0.25;
+    bends_ = has_neck ? fit_bends(powers, z, precisions, inverse_axes_.col(pivot_),
+                                  effective_size(weights))
+                      : fit_quadratics(powers, z, precisions);
     moments =
         multiply_at_b(powers, (z - multiply(powers, bends_)).cwiseAbs2().cwiseProduct(precisions));
     if (step == steps) break;

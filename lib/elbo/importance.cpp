@@ -84,6 +84,8 @@ class Refinement {
     // A proposal that is still spreading has not met the mass in the tails, whatever k̂ says.
     if (adaptations_ > 2 && adaptations_ < last_surprise_ + 3) return true;
     if (shortfall <= 1) return false;
+    // The first proposal is mostly q, whose tails are too light to rely on for long.
+    if (adaptations_ == 0) return shortfall > 2;
     const bool is_efficient = now.effective_size > 0.7 * pool_.size();
     return now.k_hat.value_or(0) > 0.5 || (!is_efficient && shortfall * pool_.size() > 4 * batch());
   }
@@ -130,6 +132,7 @@ class Refinement {
     // A split halves the draws that each part learns from, so it waits until they are fairly even.
     const bool may_split = stalls_ > 1 || adaptations_ > 8 || (stalls_ > 0 && efficiency > 0.3);
     pool_.replace_proposal(adapt(start, pool_.training_draws(), {.may_split = may_split}));
+    pool_.draw_from_q(std::max(first_q_draws, batch() / 4), random_);
     pool_.draw_from_proposal(batch(), random_);
     ++adaptations_;
     return true;

@@ -21,7 +21,8 @@ void ImportancePool::draw_from_proposal(Index count, Random& random) {
 void ImportancePool::replace_proposal(Proposal proposal) {
   proposal_ = std::move(proposal);
   of_proposal_ = {};
-  if (of_q_.size() > 0) of_q_.log_proposal = membership(proposal_, of_q_.points).log_densities;
+  of_q_ = {};
+  q_attempts_ = 0;
 }
 
 Matrix ImportancePool::points() const {

@@ -36,7 +36,7 @@ class ImportancePool {
 
   void draw_from_q(Index count, Random& random);
   void draw_from_proposal(Index count, Random& random);
-  // Discards the old proposal's draws.
+  // Discards every draw: a proposal fitted to them is too dense at them, which would bias them.
   void replace_proposal(Proposal proposal);
 
   const Proposal& proposal() const { return proposal_; }
