@@ -112,15 +112,18 @@ std::optional<TComponent> with_flare(TComponent component, const Flare& start,
 // Gives the component a flare, or another pivot, if that fits the draws better than chance would.
 void try_flares(TComponent& component, const Lesson& lesson) {
   const Index size = lesson.points.cols();
+  // In many dimensions a flare is slow to fit, and pays only where a plain shape fails outright.
+  const bool is_large = size > 32;
+  if (is_large && (lesson.power == 1 || effective_size(lesson.weights) < 3 * size)) return;
   const auto fit_of = [&](const TComponent& trial) {
     return lesson.weights.dot(trial.log_densities(lesson.points));
   };
   const TComponent plain = component;
-  double best_fit =
-      fit_of(plain) + 0.01 + (plain.flare ? 1.0 : 3.0) * size / effective_size(lesson.weights);
+  double best_fit = fit_of(plain) + (is_large ? 0.3 : 0.01) +
+                    (plain.flare ? 1.0 : 3.0) * size / effective_size(lesson.weights);
   const Matrix z = plain.to_standard(lesson.points);
   const Vector weights = robust_weights(lesson.weights, z.rowwise().squaredNorm(), plain.degrees);
-  for (const Index pivot : likely_pivots(lesson.points, z, weights, size <= 32 ? 2 : 1)) {
+  for (const Index pivot : likely_pivots(lesson.points, z, weights, is_large ? 1 : 2)) {
     if (plain.flare && plain.flare->pivot() == pivot) continue;
     const auto trial = with_flare(
         plain, plain.flare ? plain.flare->turned_to(pivot) : Flare(plain.shape, pivot), lesson);

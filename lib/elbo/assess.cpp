@@ -17,6 +17,7 @@ namespace divfit {
 namespace {
 
 constexpr const char* by_quadrature = "quadrature";
+constexpr const char* by_smc = "sequential Monte Carlo";
 constexpr const char* by_sampling = "Monte Carlo";
 constexpr const char* by_psis = "Pareto-smoothed importance sampling";
 
@@ -175,7 +176,7 @@ class Assessor {
                                     : 0));
     auto smc = run_smc(evaluator_, pool_.proposal(), allowed_error, is_asked ? 4'000'000 : 400'000,
                        random_, must_stop_);
-    if (smc) replace_evidence(smc->log_evidence, "sequential Monte Carlo", std::move(smc->draws));
+    if (smc) replace_evidence(smc->log_evidence, by_smc, std::move(smc->draws));
   }
 
   void judge() {
@@ -202,6 +203,11 @@ class Assessor {
             "The ELBO did not settle: q's tails reach where the density is vanishingly small.");
     } else if (goal_.needs_evidence && !is_finished_) {
       doubt(Verdict::lower_bound, "The work was stopped before the evidence had been checked.");
+    } else if (evidence.method == by_smc) {
+      // Its islands can agree with each other and all stay out of the same narrow neck.
+      doubt(Verdict::lower_bound,
+            "Importance sampling failed, and sequential Monte Carlo may leave out mass in narrow "
+            "regions. Try another parameterisation of the model, or give posterior draws.");
     } else if (goal_.needs_evidence && !result_.weighted_draws.reliable) {
       doubt(Verdict::lower_bound,
             options_.precision

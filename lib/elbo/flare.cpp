@@ -128,7 +128,9 @@ std::optional<Flare> Flare::fitted_to(const Matrix& points, const Vector& weight
   for (int pass = 0; pass < 2; ++pass) {
     const Vector robust =
         robust_weights(weights, flare.straighten(points).points.rowwise().squaredNorm(), degrees);
-    if (pass > 0 && !flare.decorrelate(points, robust)) return std::nullopt;
+    // Turning the axes estimates a dense matrix, which only adds noise unless the draws are many.
+    const bool may_turn = pass > 0 && effective_size(weights) > points.cols() * points.cols();
+    if (may_turn && !flare.decorrelate(points, robust)) return std::nullopt;
     if (!flare.fit_pivot(points, weights)) return std::nullopt;
     flare.fit_axes(points, robust);
     if (!flare.axes_.allFinite() || !flare.inverse_axes_.allFinite() || !flare.bends_.allFinite()) {

@@ -87,7 +87,10 @@ class Refinement {
     // The first proposal is mostly q, whose tails are too light to rely on for long.
     if (adaptations_ == 0) return shortfall > 2;
     const bool is_efficient = now.effective_size > 0.7 * pool_.size();
-    return now.k_hat.value_or(0) > 0.5 || (!is_efficient && shortfall * pool_.size() > 4 * batch());
+    // A round costs more in many dimensions, so there more draws are preferred for longer.
+    const bool is_large = size_ > 32;
+    return now.k_hat.value_or(0) > (is_large ? 0.6 : 0.5) ||
+           (!is_efficient && shortfall * pool_.size() > (is_large ? 5 : 3) * batch());
   }
 
   // Whether the weights are even and every anchored component has its share of the mass.
@@ -118,7 +121,8 @@ class Refinement {
   bool adapt_proposal(const PoolEstimates& now) {
     const double efficiency = now.effective_size / pool_.size();
     const double median = pool_.median_log_ratio();
-    if (adaptations_ > 1 && efficiency < 0.35) last_surprise_ = adaptations_ + 1;
+    if (adaptations_ > 1 && efficiency < (size_ > 32 ? 0.1 : 0.25))
+      last_surprise_ = adaptations_ + 1;
     const bool has_gained = efficiency > 1.05 * best_efficiency_ || median > best_median_ + 0.1 ||
                             now.log_evidence.value > best_evidence_ + 0.1;
     // The first pool is mostly q's draws, so it sets no standard for the proposal's.

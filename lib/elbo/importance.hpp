@@ -16,7 +16,7 @@ struct SamplingGoal {
 
   double allowed_error(double gap) const;
   // Somewhat less, and the same for any gap, since the evidence is of use by itself.
-  double allowed_evidence_error() const { return 0.8 * allowed_error(0); }
+  double allowed_evidence_error() const { return 0.7 * allowed_error(0); }
 };
 
 // A few hundred draws from q, and from heavy tails on q and on each mode.

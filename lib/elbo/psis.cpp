@@ -41,7 +41,7 @@ ParetoFit fit_pareto(const Vector& ascending) {
 
 double pareto_smooth(VectorOut weights) {
   const Index count = weights.size();
-  const auto longest = static_cast<Index>(std::ceil(std::min(count / 5.0, 3 * std::sqrt(count))));
+  const auto longest = static_cast<Index>(std::min(count / 5.0, 3 * std::sqrt(count)));
   if (longest < 5) return infinity;
   std::vector<Index> tail(count);
   std::iota(tail.begin(), tail.end(), 0);
