@@ -8,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "lib/kernels/elementwise_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "lib/kernels/vector_math-inl.hpp"
+#include "lib/kernels/short_exp-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace divfit::HWY_NAMESPACE {
@@ -77,8 +77,8 @@ void mix_rows(double* terms, std::ptrdiff_t rows, std::ptrdiff_t columns, std::p
         // Shares this small would be subnormal once weighted, which is slow. The test drops NaN
         // too.
         const auto counts = hn::And(hn::Gt(below, splat(-600)), hn::Le(below, splat(0)));
-        const Pack share =
-            hn::IfThenElseZero(counts, hn::Mul(weight, exp(hn::IfThenElseZero(counts, below))));
+        const Pack share = hn::IfThenElseZero(
+            counts, hn::Mul(weight, ShortExp(hn::IfThenElseZero(counts, below)).value()));
         store(share, column + at, size);
         sums[i] = hn::Add(sums[i], share);
       });

@@ -32,18 +32,54 @@ HWY_INLINE void centre_run(const PointBlock& points, ptrdiff_t coordinate, ptrdi
   }
 }
 
+// The diagonal case, a few coordinates at a time so that `out` is seldom read and written.
+template <ptrdiff_t Coordinates>
+HWY_INLINE void subtract_squares(const PointBlock& points, ptrdiff_t first, const double* mean,
+                                 const double* whitening, double peak, double* out) {
+  Pack centres[Coordinates];
+  Pack scales[Coordinates];
+  for (ptrdiff_t j = 0; j < Coordinates; ++j) {
+    centres[j] = splat(mean[first + j]);
+    scales[j] = splat(whitening[first + j]);
+  }
+  const double* from = points.data + first * points.stride;
+  const ptrdiff_t stride = points.stride;
+  const auto step = [&](ptrdiff_t i, ptrdiff_t size) HWY_ATTR {
+    Pack squares = splat(0);
+#pragma GCC unroll 4
+    for (ptrdiff_t j = 0; j < Coordinates; ++j) {
+      const Pack z = hn::Mul(hn::Sub(load(from + j * stride + i, size), centres[j]), scales[j]);
+      squares = hn::MulAdd(z, z, squares);
+    }
+    store(hn::MulAdd(splat(-0.5), squares, first == 0 ? splat(peak) : load(out + i, size)), out + i,
+          size);
+  };
+  const ptrdiff_t rest = points.count % width;
+  const ptrdiff_t whole = points.count - rest;
+  for (ptrdiff_t i = 0; i < whole; i += width) step(i, width);
+  if (rest > 0) step(whole, rest);
+}
+
 void gaussian_rows(const PointBlock& points, const double* mean, const double* whitening,
                    bool dense, double peak, double* out) {
+  if (!dense) {
+    ptrdiff_t first = 0;
+    for (; first + 4 <= points.dimension; first += 4)
+      subtract_squares<4>(points, first, mean, whitening, peak, out);
+    for (; first + 2 <= points.dimension; first += 2)
+      subtract_squares<2>(points, first, mean, whitening, peak, out);
+    if (first < points.dimension) subtract_squares<1>(points, first, mean, whitening, peak, out);
+    return;
+  }
   constexpr ptrdiff_t run = chains * width;
   const ptrdiff_t dimension = points.dimension;
   HWY_ALIGN double centred[most_dense_dimensions][run];
   for (ptrdiff_t begin = 0; begin < points.count; begin += run) {
     Pack squares[chains] = {splat(0), splat(0), splat(0), splat(0)};
     for (ptrdiff_t i = 0; i < dimension; ++i) {
-      const ptrdiff_t terms = dense ? i + 1 : 1;
-      centre_run<run>(points, i, begin, mean[i], centred[terms - 1]);
+      centre_run<run>(points, i, begin, mean[i], centred[i]);
       Pack z[chains] = {splat(0), splat(0), splat(0), splat(0)};
-      for (ptrdiff_t j = 0; j < terms; ++j) {
+      for (ptrdiff_t j = 0; j <= i; ++j) {
         const Pack entry = splat(whitening[j * dimension + i]);
 #pragma GCC unroll 4
         for (ptrdiff_t c = 0; c < chains; ++c) {
@@ -135,11 +171,13 @@ double moment_sums(const PointBlock& points, const double* weights, const double
                              first[i], second[i]);
     }
   }
-  Pack total = splat(0);
-  for (ptrdiff_t i = 0; i < points.count; i += width) {
-    total = hn::Add(total, load(weights + i, points.count - i));
+  Pack even = splat(0);
+  Pack odd = splat(0);
+  for (ptrdiff_t i = 0; i < points.count; i += 2 * width) {
+    even = hn::Add(even, load(weights + i, points.count - i));
+    odd = hn::Add(odd, load(weights + i + width, points.count - i - width));
   }
-  return lane_sum(total);
+  return lane_sum(hn::Add(even, odd));
 }
 
 }  // namespace

@@ -41,11 +41,12 @@ class Search final : public ceres::IterationCallback {
     // Where the fall since the offset hides this step's change, a new solve has to resolve it.
     must_restart_ |=
         !known && offset_ - best_.cost > 1e13 * std::abs(best_.gradient.dot(at - best_.point));
-    if (must_restart_) return false;
+    if (must_restart_ || finished_) return false;
     double value = known ? best_.cost : evaluate(point);
     // Ceres also warns when it samples one point twice; a rise ends that line search first.
     if (last_asked_.size() > 0 && at == last_asked_) value += std::abs(value) + 1 / scale_;
     last_asked_ = at;
+    if (finished_) return false;
     Eigen::Map<Vector> slope(gradient, gradient ? gradient_.size() : 0);
     if (std::isfinite(value)) {
       *cost = scale_ * (value - offset_);
@@ -64,7 +65,7 @@ class Search final : public ceres::IterationCallback {
   }
 
   ceres::CallbackReturnType operator()(const ceres::IterationSummary& summary) override {
-    if (!error_ && summary.iteration > 0) end_iteration();
+    if (!error_ && !finished_ && summary.iteration > 0) end_iteration();
     return finished_ || error_ || must_restart_ ? ceres::SOLVER_TERMINATE_SUCCESSFULLY
                                                 : ceres::SOLVER_CONTINUE;
   }
@@ -128,7 +129,10 @@ class Search final : public ceres::IterationCallback {
     if (!at.allFinite()) return infinity;
     double value = infinity;
     ++best_.evaluations;
-    guarded([&] { value = cost_(at, gradient_); });
+    guarded([&] {
+      value = cost_(at, gradient_);
+      if (options_.is_done && options_.is_done()) finish(Outcome::stopped);
+    });
     if (!std::isfinite(value) || !gradient_.allFinite()) {
       met_wall_ = true;
       return infinity;

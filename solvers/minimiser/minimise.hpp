@@ -22,6 +22,8 @@ struct MinimiseOptions {
   int memory = 20;
   // Called after each iteration with its cost. Returning false stops the search.
   std::function<bool(double cost)> on_iteration;
+  // Asked after each evaluation. Returning true stops the search, even inside a line search.
+  std::function<bool()> is_done;
 };
 
 enum class Outcome {

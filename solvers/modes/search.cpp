@@ -59,7 +59,7 @@ class Explorer {
   // Each further mode buys several times the effort that one mode does.
   void explore() {
     const bool is_large = size_ > dense_whitening_limit;
-    const std::int64_t effort = is_large ? 0 : 120 + 12 * std::min<Index>(size_, 50);
+    const std::int64_t effort = is_large ? 0 : 240 + 24 * std::min<Index>(size_, 50);
     const int least_starts = is_large ? 2 : 5;
     std::int64_t allowance = terrain_.evaluations() + effort;
     for (int start = 0; start < least_starts || terrain_.evaluations() < allowance; ++start) {
@@ -68,7 +68,7 @@ class Explorer {
       const Mode& base = *heavy[start / 2 % heavy.size()];
       if (!follow(terrain_.visit(next_start(start, base)), base)) continue;
       const auto peaks = std::ranges::count_if(heavy_modes(), &Mode::is_peak);
-      allowance = terrain_.evaluations() + (peaks > 1 ? 8 : 1) * effort;
+      allowance = terrain_.evaluations() + (peaks > 1 ? 12 : 1) * effort;
     }
   }
 
@@ -111,6 +111,11 @@ class Explorer {
       const Vector normals = random_.normals(size_, 1);
       if (about_origin) {
         offset_ = normals.array() * (0.5 * std::pow(30.0, fraction) + centre.array().abs());
+      } else if (pair % 2 == 1 && size_ > 8) {
+        // Far along a mixed direction only the mode that is widest overall shows. Along one axis,
+        // any mode does that is the widest on that axis.
+        offset_ = base.shape.step(Vector::Unit(size_, random_.below(size_)) *
+                                  (4 * std::sqrt(size_) * std::pow(50.0, fraction)));
       } else {
         const double spread = std::sqrt(size_) * 2 * std::pow(50.0, fraction);
         offset_ = base.shape.step(normals * (spread / normals.norm()));

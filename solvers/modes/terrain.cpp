@@ -44,15 +44,14 @@ Site Terrain::ascend(const Site& start, const Whitening& shape, const Ascent& as
       done = done || (ascent.is_done && ascent.is_done(best));
     }
     done = done || exhausted();
-    // A level point far below any other is how a cost tells the line search to stop at once.
-    gradient = shape.whiten_gradient(site.gradient) * (done ? 0 : -length / nats);
-    return done ? -1e200 : (start.log_density - site.log_density) / nats;
+    gradient = shape.whiten_gradient(site.gradient) * (-length / nats);
+    return (start.log_density - site.log_density) / nats;
   };
   minimise(cost, Vector::Zero(dimension()),
            {.max_iterations = ascent.iterations,
             .cost_tolerance = ascent.tolerance / nats,
             .gradient_tolerance = 0,
-            .on_iteration = [&](double) { return !done; }});
+            .is_done = [&] { return done; }});
   return best;
 }
 
