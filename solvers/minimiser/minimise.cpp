@@ -39,8 +39,9 @@ class Search final : public ceres::IterationCallback {
     const Eigen::Map<const Vector> at(point, gradient_.size());
     const bool known = at == best_.point;
     // Where the fall since the offset hides this step's change, a new solve has to resolve it.
-    must_restart_ |=
-        !known && offset_ - best_.cost > 1e13 * std::abs(best_.gradient.dot(at - best_.point));
+    const double hidden =
+        known ? 0 : (offset_ - best_.cost) / std::abs(best_.gradient.dot(at - best_.point));
+    must_restart_ |= hidden > 1e12;
     if (must_restart_ || finished_) return false;
     double value = known ? best_.cost : evaluate(point);
     // Ceres also warns when it samples one point twice; a rise ends that line search first.
@@ -50,8 +51,10 @@ class Search final : public ceres::IterationCallback {
     Eigen::Map<Vector> slope(gradient, gradient ? gradient_.size() : 0);
     if (std::isfinite(value)) {
       *cost = scale_ * (value - offset_);
-      // Ceres logs a warning when two samples lie exactly on a line, so no two slopes are equal.
-      const double dither = known ? 1 : 1 + 0x1p-36 * (1 + best_.evaluations % 64);
+      // Ceres logs a warning when two samples lie on a line to rounding, so their slopes are made
+      // to differ by a little more than that.
+      const double rounding = hidden > 100 ? 1e-14 * hidden : 1e-12;
+      const double dither = known ? 1 : 1 + rounding * (1 + best_.evaluations % 8);
       if (gradient) slope = scale_ * dither * (known ? best_.gradient : gradient_);
       return true;
     }

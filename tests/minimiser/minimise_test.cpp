@@ -128,6 +128,14 @@ TEST(Minimise, PassesAnExceptionOn) {
 TEST(Minimise, WritesNothingOnHardProblems) {
   ::testing::internal::CaptureStderr();
   for (const double scale : {1e-200, 1e-8, 1.0, 1e12, 1e200}) {
+    for (const double slope : {6.7e-7, 4e-6, 3e-5}) {
+      on_line(
+          [&](double x) {
+            return x < 0.1 ? std::pair(-scale * x, -scale)
+                           : std::pair(-scale * (0.1 + slope * x), -scale * slope);
+          },
+          0, {.max_iterations = 5});
+    }
     on_line([&](double x) { return std::pair(-scale * x, -scale); }, 0, {.max_iterations = 30});
     on_line([&](double x) { return std::pair(scale * x * x, -scale); }, 1);
     on_line([&](double x) { return std::pair(scale * std::abs(x), std::copysign(scale, x)); }, 0.7);
