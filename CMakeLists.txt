@@ -37,6 +37,7 @@ target_compile_options(divfit PRIVATE -fno-semantic-interposition -fno-math-errn
 divfit_configure(divfit)
 add_subdirectory(lib)
 add_subdirectory(solvers)
+include(cmake/unused_solvers.cmake)
 
 if(DIVFIT_BUILD_CLI)
   add_subdirectory(cli)

@@ -10,7 +10,9 @@ target_link_libraries(divfit_input PUBLIC divfit::divfit fmt::fmt FastFloat::fas
                       PRIVATE Iconv::Iconv TBB::tbb)
 divfit_configure(divfit_input)
 
-add_executable(divfit_command main.cpp blas_threads.cpp)
+add_executable(divfit_command main.cpp highway_timer.cpp)
+target_link_options(divfit_command PRIVATE
+                    LINKER:--export-dynamic-symbol=_ZN3hwy8platform15TimerResolutionEv)
 divfit_add_sources(divfit_command ${CMAKE_CURRENT_SOURCE_DIR}/commands)
 divfit_add_sources(divfit_command ${CMAKE_CURRENT_SOURCE_DIR}/output)
 set_target_properties(divfit_command PROPERTIES OUTPUT_NAME divfit EXPORT_NAME command)

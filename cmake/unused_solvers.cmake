@@ -1,0 +1,16 @@
+# A static Ceres refers to SuiteSparse and LAPACK from its least-squares solvers, which divfit never
+# runs. Loading them would cost every program 4 ms, and OpenBLAS would start threads that spin. So
+# those names are defined here, privately, and the linker leaves the libraries out.
+get_target_property(ceres_type Ceres::ceres TYPE)
+if(ceres_type STREQUAL "STATIC_LIBRARY")
+  get_target_property(ceres_archive Ceres::ceres LOCATION)
+  execute_process(COMMAND ${CMAKE_NM} --undefined-only --format=just-symbols ${ceres_archive}
+                  OUTPUT_VARIABLE names ERROR_QUIET)
+  string(REPLACE "\n" ";" names "${names}")
+  list(FILTER names INCLUDE REGEX "^(cholmod_.*|cs_di_.*|_Z13SuiteSparseQR.*|d[a-z]+_)$")
+  list(REMOVE_DUPLICATES names)
+  list(TRANSFORM names REPLACE ".+" "void \\0(void) { __builtin_trap(); }")
+  list(JOIN names "\n" definitions)
+  file(CONFIGURE OUTPUT unused_solvers.c CONTENT "typedef int not_empty;\n@definitions@\n" @ONLY)
+  target_sources(divfit PRIVATE ${PROJECT_BINARY_DIR}/unused_solvers.c)
+endif()
