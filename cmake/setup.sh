@@ -27,7 +27,7 @@ install_packages() {
   fi
 }
 
-# Builds the given targets, or all, in build/.
+# Builds the given targets in build/.
 build() {
   install_packages "${build_packages[@]}"
   if ! cmake --preset default --log-level=WARNING ${CI:+-DDIVFIT_WARNINGS_AS_ERRORS=ON}; then
@@ -35,5 +35,5 @@ build() {
     echo "Install them with your package manager, or use environment.yml (see the README)." >&2
     exit 1
   fi
-  cmake --build --preset default --parallel "$cores" ${1:+--target "$@"}
+  cmake --build --preset default --parallel "$cores" --target "$@"
 }
