@@ -192,7 +192,16 @@ Estimate density_to_density(const Distribution& p, const Distribution& q, double
       values[i] = std::exp(log_weights[i]) * raised(std::abs(gap(levels[i])), order);
     }
   };
-  return in_units_of(length, integrate_line(line, integrand), order);
+  Estimate mean_power = integrate_line(line, integrand);
+  // With both moments finite, a tail that seems to diverge is rounding, and is left out.
+  if (std::isinf(mean_power.value) && order <= 2 &&
+      std::isfinite(p.variances()[0] + q.variances()[0])) {
+    line.edges.clear();
+    line.marks.front() = 1e-12;
+    line.marks.back() = 1 - 1e-12;
+    mean_power = integrate_line(line, integrand);
+  }
+  return in_units_of(length, mean_power, order);
 }
 
 }  // namespace

@@ -62,9 +62,13 @@ bool Descent::search_knot(Solution& best, Index index) {
   const bool is_on_edge = above != edges.end() && *above == value;
   for (auto edge = above - (above != edges.begin());
        !is_on_edge && edge != edges.end() && edge <= above; ++edge) {
-    if (accept(knot.is_integer ? std::round(*edge) : *edge,
-               knot.is_integer ? tolerance() : -tolerance()))
-      break;
+    if (knot.is_integer) {
+      if (accept(std::round(*edge), tolerance())) break;
+      continue;
+    }
+    // From very near, the other parameters may have to follow before it pays.
+    const double distance = std::abs(*edge - value) / knot.rate;
+    if (accept(*edge, -tolerance() - (distance < 1e-3 ? distance : 0))) break;
   }
 
   // A face has a slope for L-BFGS to follow, unless it is on an edge or must cover the target.

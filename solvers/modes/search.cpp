@@ -59,7 +59,7 @@ class Explorer {
   // Each further mode buys several times the effort that one mode does.
   void explore() {
     const bool is_large = size_ > dense_whitening_limit;
-    const std::int64_t effort = is_large ? 0 : 240 + 24 * std::min<Index>(size_, 50);
+    const std::int64_t effort = is_large ? 0 : 120 + 24 * std::min<Index>(size_, 50);
     const int least_starts = is_large ? 2 : 5;
     std::int64_t allowance = terrain_.evaluations() + effort;
     for (int start = 0; start < least_starts || terrain_.evaluations() < allowance; ++start) {
@@ -68,7 +68,7 @@ class Explorer {
       const Mode& base = *heavy[start / 2 % heavy.size()];
       if (!follow(terrain_.visit(next_start(start, base)), base)) continue;
       const auto peaks = std::ranges::count_if(heavy_modes(), &Mode::is_peak);
-      allowance = terrain_.evaluations() + (peaks > 1 ? 12 : 1) * effort;
+      allowance = terrain_.evaluations() + (peaks > 1 ? 16 : 1) * effort;
     }
   }
 

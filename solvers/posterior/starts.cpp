@@ -19,6 +19,7 @@ struct Start {
   double elbo = -infinity;
   // What its ELBO would be if the posterior were Gaussian there; −inf if it is not at a peak.
   double promise = -infinity;
+  bool is_origin = false;
 };
 
 // An ELBO from a few draws, good to a nat or so.
@@ -68,7 +69,7 @@ std::vector<Start> ranked_starts(Problem& problem, const std::vector<Mode>& mode
     best = std::max(best, starts.back().elbo);
   }
   if (starts.empty() || !keeps_promise(starts.front()))
-    starts.push_back(scored(problem, {standard_shape(size)}, noise));
+    starts.push_back(scored(problem, {.shape = standard_shape(size), .is_origin = true}, noise));
   std::ranges::stable_sort(starts, std::greater{}, &Start::elbo);
   return starts;
 }
@@ -111,7 +112,9 @@ std::vector<Solution> fit_regions(Problem& problem, const std::vector<Mode>& mod
     if (fits.front().is_improper() || problem.budget.exhausted()) break;
     // The neck of a funnel promises much, but its draws show that it holds nothing.
     const double hope = std::min(start.promise, start.elbo + 10 + 0.25 * problem.dimension());
-    if (!fits.front().failure && hope < fits.front().elbo - margin) continue;
+    // A fit that began in such a neck can stay there, however poor the origin looked beside it.
+    const bool is_needed = start.is_origin && !keeps_promise(starts.front());
+    if (!fits.front().failure && !is_needed && hope < fits.front().elbo - margin) continue;
     Solution next = fit_from(problem, start, form);
     if (fits.front().failure || (next.is_improper() && next.elbo > fits.front().elbo)) fits.clear();
     const auto is_same = [&](const Solution& known) {

@@ -168,6 +168,8 @@ TEST(PosteriorHardInputs, ReportsAnImproperPosterior) {
 
 TEST(PosteriorHardInputs, ReportsUnevenWeightsRatherThanRepeatingADraw) {
   const PosteriorFit result = fit(grouped_regression(400), GaussianFamily{{Covariance::isotropic}});
+  // The data were drawn with group SDs of 0.8 and 0.4, so the fit must be out of the funnel's neck.
+  EXPECT_GT(result.distribution->mean().segment(2, 2).minCoeff(), std::log(0.1));
   EXPECT_FALSE(result.corrected());
   EXPECT_THAT(printed(result), HasSubstr("Summaries of the fit alone"));
   const Vector first = result.draws(500).col(0);
