@@ -63,7 +63,12 @@ Stop verdict_on(const Problem& problem, const Pairing& pairing, const Solution& 
   if (problem.floor.holds(solution.member)) return {Status::degenerate, problem.floor.reason()};
   if (const auto limit = problem.family.limit(solution.member)) {
     const Estimate at_limit = pairing.measure(limit->distribution, problem.seed);
-    if (at_limit.value <= value + 1e-10) return {Status::no_finite_optimum, limit->reason};
+    // Near the end of a knot's range, rounding outweighs what is left to gain.
+    const bool is_at_end =
+        std::ranges::any_of(problem.family.knots(solution.member),
+                            [](const Knot& knot) { return knot.value > knot.most / 2; });
+    if (at_limit.value <= value + (is_at_end ? 1e-3 * std::abs(value) : 0) + 1e-10)
+      return {Status::no_finite_optimum, limit->reason};
   }
   if (!solution.is_settled || std::isnan(value)) {
     return {Status::failed, "the objective was still falling when the search ended"};
