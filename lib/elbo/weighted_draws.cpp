@@ -46,7 +46,8 @@ std::array<double, 3> weighted_quantiles(const VectorView& values, const Vector&
     std::ranges::sort(members);
     for (const auto& [value, weight] : members) {
       quantiles[level] = value;
-      if ((remaining -= weight) <= 0) break;
+      remaining -= weight;
+      if (remaining <= 0) break;
     }
   }
   return quantiles;

@@ -1,4 +1,6 @@
 // The files that the command writes, and its limits on those that it reads.
+#include <dlfcn.h>
+
 #include <algorithm>
 
 #include "cli/input/data_table.hpp"
@@ -72,11 +74,8 @@ TEST_F(Command, NeverHarmsAnExistingFile) {
 }
 
 TEST_F(Command, RefusesInputPastItsLimitsInLittleMemory) {
-#ifdef __SANITIZE_ADDRESS__
-  const std::string cap;
-#else
-  const std::string cap = "ulimit -d 200000;";
-#endif
+  // AddressSanitizer reserves far more than the cap.
+  const std::string cap = dlsym(RTLD_DEFAULT, "__asan_init") ? "" : "ulimit -d 200000;";
   const std::string fit = "fit --family gaussian ";
   write("huge", "");
   std::filesystem::resize_file(folder / "huge", most_table_bytes + 1);
