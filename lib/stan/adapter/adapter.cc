@@ -83,7 +83,9 @@ EXPORTED void bs_model_destruct(bs_model* model) { delete model; }
 
 EXPORTED void bs_free_error_msg(char* message) { std::free(message); }
 
-EXPORTED const char* bs_model_info(const bs_model*) { return "divfit adapter\nSTAN_THREADS=true\n"; }
+EXPORTED const char* bs_model_info(const bs_model*) {
+  return "divfit adapter\nSTAN_THREADS=true\n";
+}
 
 EXPORTED int bs_param_unc_num(const bs_model* model) { return model->program.num_params_r(); }
 

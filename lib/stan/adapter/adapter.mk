@@ -2,8 +2,10 @@
 # comes through the environment and stays in quotes, so no character in its name has any meaning.
 
 # The program's compiler may be newer than the C++ runtime of the process that loads it.
+# So it brings its own, and binds to that: templates from the two runtimes must not mix.
 ifeq ($(OS),Linux)
-DIVFIT_LDFLAGS = -static-libstdc++ -Wl,--exclude-libs,ALL -Wl,--as-needed -Wl,--gc-sections -s
+DIVFIT_LDFLAGS = -static-libstdc++ -Wl,--exclude-libs,ALL -Wl,-Bsymbolic -Wl,--as-needed \
+  -Wl,--gc-sections -s
 endif
 
 .PHONY: divfit-adapter
