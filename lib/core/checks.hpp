@@ -2,7 +2,7 @@
 // `argument` reads "Function: parameter", as in "Gaussian: sd".
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <string_view>

@@ -1,6 +1,6 @@
 #include "divfit/core/estimate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ostream>
 

@@ -1,7 +1,7 @@
 // Short text for the parameters of a distribution.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 

@@ -1,7 +1,7 @@
 // Collects the faults that a conformance check finds.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <string>

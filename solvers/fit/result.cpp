@@ -1,6 +1,6 @@
 #include "divfit/fit/result.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ostream>

@@ -2,7 +2,7 @@
 // each input in a file of FOLDER, and reads back lines of a name and numbers.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 // How often the reported gap and evidence are right, on targets with known answers.
 //   benchmark_gap_study [SEEDS [RANDOM_TARGETS]]
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdio>

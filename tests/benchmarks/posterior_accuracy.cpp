@@ -1,7 +1,7 @@
 // The accuracy of default fits to the ten real posteriors, over many seeds.
 // Usage: DIVFIT_POSTERIORS=DATA benchmark_posterior_accuracy [SEEDS [NAME…]]
 // It fails unless 95% of the seeds on each are accurate, with the ELBO within 0.05 of the best.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <string>

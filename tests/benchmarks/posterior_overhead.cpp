@@ -1,6 +1,6 @@
 // The share of a whole fit, on one thread, that is spent inside a density costing 10 µs or more.
 // Usage: DIVFIT_POSTERIORS=DATA benchmark_posterior_overhead
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 

@@ -1,7 +1,7 @@
 // What the benchmark needs and the divfit command does not print: the work and memory of a default
 // fit to a Stan program or, given only PROGRAM, the path of its compiled library.
 //   benchmark_stan_fit PROGRAM [DATA SEED THREADS]
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <string>

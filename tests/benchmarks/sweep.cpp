@@ -1,7 +1,7 @@
 // Times every family under every divergence on each kind of target, and every measure, at three
 // sizes that are each ten times the last. Each cell runs in its own process, for its peak memory.
 //   benchmark_sweep [REGEX]
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>

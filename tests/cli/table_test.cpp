@@ -1,5 +1,5 @@
 // Tables as people save them give the clean file's numbers, or an error that names the cause.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/input/data_table.hpp"
 #include "tests/support/expect.hpp"
