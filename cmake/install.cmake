@@ -16,6 +16,11 @@ if(DIVFIT_BUILD_CLI)
   set_property(TARGET divfit_command APPEND PROPERTY INSTALL_RPATH $ORIGIN/${to_library})
   set_target_properties(divfit_command PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS divfit_command)
+  if(PROJECT_IS_TOP_LEVEL)
+    # CMake pads a path that it must rewrite with empty entries, which search the current folder.
+    set_property(TARGET divfit_command APPEND PROPERTY INSTALL_RPATH $ORIGIN/../lib)
+    set_target_properties(divfit divfit_command PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+  endif()
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
