@@ -8,9 +8,11 @@
 #include "divfit/distributions/log_densities.hpp"
 #include "lib/core/boost_policy.hpp"
 #include "lib/core/checks.hpp"
+#include "lib/core/parallel.hpp"
 #include "lib/distributions/argument_checks.hpp"
 #include "lib/distributions/describe.hpp"
 #include "lib/kernels/gaussian.hpp"
+#include "lib/kernels/normal_quantile.hpp"
 #include "lib/numerics/linear_algebra.hpp"
 
 namespace divfit {
@@ -60,6 +62,13 @@ double standard_normal_cdf(double z) { return 0.5 * std::erfc(-z / std::numbers:
 
 double standard_normal_quantile(double probability) {
   return 0 - std::numbers::sqrt2 * boost::math::erfc_inv(2 * probability, BoostPolicy{});
+}
+
+Matrix standard_normal_quantiles(Matrix probabilities) {
+  for_blocks(probabilities.size(), 16384, [&](Index begin, Index size) {
+    kernels::normal_quantiles(probabilities.data() + begin, size, probabilities.data() + begin);
+  });
+  return probabilities;
 }
 
 Gaussian::Gaussian(Parts parts) {
@@ -205,7 +214,7 @@ Matrix Gaussian::draw(Index count, Random& random) const {
 }
 
 Matrix Gaussian::from_unit_cube(const MatrixView& uniforms) const {
-  return from_standard(uniforms.unaryExpr(&standard_normal_quantile));
+  return from_standard(standard_normal_quantiles(uniforms));
 }
 
 std::vector<double> Gaussian::landmarks(Index coordinate) const {

@@ -117,7 +117,7 @@ Matrix KernelDensity::from_unit_cube(const MatrixView& uniforms) const {
   own.col(0) = uniforms.col(0).unaryExpr(
       [](double u) { return std::max(0x1p-53, u * 0x1p26 - std::floor(u * 0x1p26)); });
   return centres_.from_unit_cube(uniforms) +
-         own.unaryExpr(&standard_normal_quantile) * bandwidths_.asDiagonal();
+         standard_normal_quantiles(std::move(own)) * bandwidths_.asDiagonal();
 }
 
 std::vector<double> KernelDensity::landmarks(Index coordinate) const {

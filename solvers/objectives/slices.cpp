@@ -140,8 +140,7 @@ Matrix even_directions(Index dimension, Index count, std::uint64_t seed) {
     }
     return directions;
   }
-  Matrix directions =
-      sobol_points(count, dimension, seed).transpose().unaryExpr(&standard_normal_quantile);
+  Matrix directions = standard_normal_quantiles(sobol_points(count, dimension, seed)).transpose();
   directions.colwise().normalize();
   return directions;
 }

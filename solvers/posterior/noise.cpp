@@ -38,7 +38,7 @@ void match_moments(const Shape& shape, Matrix& rows) {
 Matrix standard_normals(Index rows, Index columns, Random& random) {
   // A short Sobol sequence has columns that are nearly copies of one another.
   if (rows < 8 * columns) return random.normals(rows, columns);
-  return sobol_points(rows, columns, random.bits()).unaryExpr(&standard_normal_quantile);
+  return standard_normal_quantiles(sobol_points(rows, columns, random.bits()));
 }
 
 }  // namespace

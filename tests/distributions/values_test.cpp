@@ -1,6 +1,7 @@
 #include <boost/math/distributions/beta.hpp>
 #include <boost/math/distributions/binomial.hpp>
 #include <boost/math/distributions/gamma.hpp>
+#include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <numbers>
 
@@ -47,6 +48,18 @@ TEST(Densities, AreRightAtAndBeyondTheEdgeOfTheSupport) {
   EXPECT_EQ(Gaussian(0, 1).quantile(1), infinity);
   EXPECT_NEAR(two_modes().log_density(-103),
               std::log(0.6) - 5000 - 0.5 * std::log(2 * std::numbers::pi), 1e-9);
+}
+
+TEST(Densities, NormalQuantilesOfAnArrayMatchBoost) {
+  Matrix levels = Random(3).uniforms(1001, 3);
+  levels.col(1) = (-700 * levels.col(1).array()).exp();
+  levels.col(2) = 1 - (-36 * levels.col(2).array()).exp();
+  const Matrix quantiles = standard_normal_quantiles(levels);
+  for (Index i = 0; i < levels.size(); ++i) {
+    const double expected = quantile(boost::math::normal(), levels(i));
+    EXPECT_NEAR(quantiles(i), expected, 4e-15 * std::abs(expected)) << levels(i);
+  }
+  EXPECT_EQ(standard_normal_quantiles(Matrix{{0, 0.5, 1}}), (Matrix{{-infinity, 0, infinity}}));
 }
 
 TEST(Densities, DiscreteQuantilesInvertTheCdfAtItsSteps) {

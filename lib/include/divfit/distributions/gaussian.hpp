@@ -61,5 +61,6 @@ class Gaussian final : public Distribution {
 
 double standard_normal_cdf(double z);
 double standard_normal_quantile(double probability);
+Matrix standard_normal_quantiles(Matrix probabilities);
 
 }  // namespace divfit
