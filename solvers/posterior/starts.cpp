@@ -1,6 +1,7 @@
 #include "solvers/posterior/starts.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <ranges>
 
@@ -87,19 +88,40 @@ std::vector<Form> forms_towards(const Form& form, const Start& start) {
   return forms;
 }
 
-Solution fit_from(Problem& problem, const Start& start, const Form& form) {
-  Solution solution{Candidate(start.shape)};
-  for (const Form& next : forms_towards(form, start)) {
-    solution.q = Candidate(shape_near(solution.q.front().gaussian(), next, problem.random));
-    if (!solution.failure) solution = rough_fit(problem, solution.q);
-  }
-  return solution;
-}
-
 // Whether `point` is within one standard deviation of the mean, measured along the line to it.
 bool is_central(const Shape& shape, const Vector& point) {
   const Vector offset = point - shape.mean();
   return shape.solve(offset.transpose()).row(0).dot(offset) < 1;
+}
+
+// Rough fits of one optimum differ a little in every coordinate, which adds up over thousands. The
+// ELBO between them then shows whether they are on one hill.
+bool share_a_hill(Problem& problem, const Shape& a, const Shape& b) {
+  if (is_central(a, b.mean()) && is_central(b, a.mean())) return true;
+  if (a.dimension() <= most_pilot_dimensions) return false;
+  return std::ranges::all_of(std::array{&a, &b}, [&](const Shape* shape) {
+    const Matrix noise = problem.random.normals(1, shape->noise_dimension());
+    const auto elbo_at = [&](double share) {
+      return quick_elbo(problem, *shape->placed(a.mean() + share * (b.mean() - a.mean()), 1),
+                        noise);
+    };
+    return 2 * elbo_at(0.5) >= elbo_at(0) + elbo_at(1);
+  });
+}
+
+// Nothing if it joins one of the `known` fits on the way.
+std::optional<Solution> fit_from(Problem& problem, const Start& start, const Form& form,
+                                 const std::vector<Solution>& known = {}) {
+  Solution solution{Candidate(start.shape)};
+  for (const Form& next : forms_towards(form, start)) {
+    solution.q = Candidate(shape_near(solution.q.front().gaussian(), next, problem.random));
+    if (!solution.failure) solution = rough_fit(problem, solution.q);
+    const auto is_joined = [&](const Solution& other) {
+      return !other.failure && share_a_hill(problem, other.q.front(), solution.q.front());
+    };
+    if (!solution.failure && std::ranges::any_of(known, is_joined)) return std::nullopt;
+  }
+  return solution;
 }
 
 }  // namespace
@@ -107,7 +129,7 @@ bool is_central(const Shape& shape, const Vector& point) {
 std::vector<Solution> fit_regions(Problem& problem, const std::vector<Mode>& modes,
                                   const Form& form, double margin, Index most) {
   const std::vector<Start> starts = ranked_starts(problem, modes, margin, most);
-  std::vector<Solution> fits = {fit_from(problem, starts.front(), form)};
+  std::vector<Solution> fits = {*fit_from(problem, starts.front(), form)};
   for (const Start& start : starts | std::views::drop(1)) {
     if (fits.front().is_improper() || problem.budget.exhausted()) break;
     // The neck of a funnel promises much, but its draws show that it holds nothing.
@@ -115,14 +137,12 @@ std::vector<Solution> fit_regions(Problem& problem, const std::vector<Mode>& mod
     // A fit that began in such a neck can stay there, however poor the origin looked beside it.
     const bool is_needed = start.is_origin && !keeps_promise(starts.front());
     if (!fits.front().failure && !is_needed && hope < fits.front().elbo - margin) continue;
-    Solution next = fit_from(problem, start, form);
-    if (fits.front().failure || (next.is_improper() && next.elbo > fits.front().elbo)) fits.clear();
-    const auto is_same = [&](const Solution& known) {
-      return is_central(known.q.front(), next.q.front().mean()) &&
-             is_central(next.q.front(), known.q.front().mean());
-    };
-    if (!fits.empty() && (next.failure || std::ranges::any_of(fits, is_same))) continue;
-    fits.push_back(std::move(next));
+    std::optional<Solution> next = fit_from(problem, start, form, fits);
+    if (!next) continue;
+    if (fits.front().failure || (next->is_improper() && next->elbo > fits.front().elbo))
+      fits.clear();
+    if (!fits.empty() && next->failure) continue;
+    fits.push_back(std::move(*next));
     std::ranges::stable_sort(fits, std::greater{}, &Solution::elbo);
   }
   while (std::ssize(fits) > most) fits.pop_back();
