@@ -51,7 +51,7 @@ Summit climb(Terrain& terrain, const Site& start, const Whitening& units, Random
     // In a funnel the density rises without end while the mass around the point dwindles.
     const bool is_losing = here.log_mass() < std::min(previous_mass, heaviest.log_mass() - 5);
     rounds_losing_mass = is_losing ? rounds_losing_mass + 1 : 0;
-    if (rounds_losing_mass == 3) break;
+    if (rounds_losing_mass == (units.is_dense() ? 3 : 1)) break;
 
     const double before = site.log_density;
     site = terrain.ascend(site, here.shape,

@@ -44,7 +44,7 @@ class Explorer {
 
   void try_hint(const Vector& point) {
     const Site site = terrain_.visit(point);
-    if (!site.is_valid() || is_known(site)) return;
+    if (!site.is_valid() || basin_of(site) != nullptr) return;
     record(climb(terrain_, site, plain_units(), random_));
   }
 
@@ -60,15 +60,17 @@ class Explorer {
   void explore() {
     const bool is_large = size_ > dense_whitening_limit;
     const std::int64_t effort = is_large ? 0 : 120 + 24 * std::min<Index>(size_, 50);
-    const int least_starts = is_large ? 2 : 5;
-    std::int64_t allowance = terrain_.evaluations() + effort;
-    for (int start = 0; start < least_starts || terrain_.evaluations() < allowance; ++start) {
-      if (is_improper_ || modes_.size() >= most_modes || terrain_.exhausted()) return;
-      const std::vector<const Mode*> heavy = heavy_modes();
-      const Mode& base = *heavy[start / 2 % heavy.size()];
-      if (!follow(terrain_.visit(next_start(start, base)), base)) continue;
-      const auto peaks = std::ranges::count_if(heavy_modes(), &Mode::is_peak);
-      allowance = terrain_.evaluations() + (peaks > 1 ? 16 : 1) * effort;
+    const std::int64_t before = terrain_.evaluations();
+    std::int64_t allowance = before + effort;
+    for (int started = 0, wave = is_large ? 2 : 6; wave > 0 && can_go_on();) {
+      if (follow_wave(started, wave)) {
+        const auto peaks = std::ranges::count_if(heavy_modes(), &Mode::is_peak);
+        allowance = terrain_.evaluations() + (peaks > 1 ? 16 : 1) * effort;
+      }
+      started += wave;
+      const double each = std::max(1.0, (terrain_.evaluations() - before) / double(started));
+      const double affordable = (allowance - terrain_.evaluations()) / each;
+      wave = 2 * static_cast<int>(std::min(std::round(affordable / 2), 8.0));
     }
   }
 
@@ -124,38 +126,76 @@ class Explorer {
     return about_origin ? offset_ : Vector(centre + offset_);
   }
 
-  bool is_known(const Site& site) const {
-    return std::ranges::any_of(
+  bool can_go_on() const {
+    return !is_improper_ && modes_.size() < most_modes && !terrain_.exhausted();
+  }
+
+  // The peak in whose basin the site plainly lies, if any.
+  Mode* basin_of(const Site& site) {
+    const auto found = std::ranges::find_if(
         modes_, [&](const Mode& mode) { return mode.is_peak && is_in_basin(mode, site); });
+    return found == modes_.end() ? nullptr : &*found;
   }
 
   // Whether the straight way from the site to the nearest mode has no dip.
   bool is_on_known_hill(const Site& site) {
-    const Mode& nearest = *std::ranges::min_element(
+    Mode& nearest = *std::ranges::min_element(
         modes_, {}, [&](const Mode& mode) { return mode.shape.whiten(site.point).squaredNorm(); });
     if (site.log_density > nearest.log_density + 0.5 && nearest.is_peak) return false;
     const double lowest = std::min(site.log_density, nearest.log_density) - 1e-3;
-    return std::ranges::all_of(std::array{0.5, 0.25, 0.75, 0.1, 0.03}, [&](double fraction) {
-      return terrain_.height(site.point + fraction * (nearest.shape.centre - site.point)) > lowest;
-    });
+    const bool is_on_it =
+        std::ranges::all_of(std::array{0.5, 0.25, 0.75, 0.1, 0.03}, [&](double fraction) {
+          return terrain_.height(site.point + fraction * (nearest.shape.centre - site.point)) >
+                 lowest;
+        });
+    nearest.arrivals += is_on_it ? 1 : 0;
+    return is_on_it;
   }
 
-  // Follows a start uphill until it is plainly in a known basin. True if it finds a heavy new peak.
-  bool follow(Site site, const Mode& base) {
-    if (!site.is_valid() || is_known(site)) return false;
-    bool known = false;
-    site = terrain_.ascend(
-        site, base.shape,
-        {.iterations =
-             static_cast<int>(base.shape.is_dense() ? std::min<Index>(20 + size_, 60) : 25),
-         .reach = std::max(1.0, base.shape.whiten(site.point).lpNorm<Eigen::Infinity>()),
+  // Follows a start uphill until it is plainly in a known basin.
+  Site follow(const Vector& start, const Whitening& shape) {
+    Site site = terrain_.visit(start);
+    const auto is_known = [&](const Site& reached) { return basin_of(reached) != nullptr; };
+    if (!site.is_valid() || is_known(site)) return site;
+    return terrain_.ascend(
+        site, shape,
+        {.iterations = static_cast<int>(shape.is_dense() ? std::min<Index>(20 + size_, 60) : 25),
+         .reach = std::max(1.0, shape.whiten(site.point).lpNorm<Eigen::Infinity>()),
          .tolerance = 1e-3,
-         .is_done = [&](const Site& reached) { return known = is_known(reached); }});
-    // A mode this far below the heaviest would need to be 100 times as wide in every direction.
-    const double too_low =
-        modes_.front().log_density - 20 - 4.6 * std::min(size_, dense_whitening_limit);
-    if (known || site.log_density < too_low || terrain_.exhausted()) return false;
-    return !is_on_known_hill(site) && record(climb(terrain_, site, base.shape, random_));
+         .is_done = is_known});
+  }
+
+  // Follows several starts at once, then climbs on from those that ended on no known hill. True if
+  // one finds a heavy new peak.
+  bool follow_wave(int first, int count) {
+    struct Trail {
+      Vector start;
+      Whitening shape;
+      Site end;
+    };
+    const std::vector<const Mode*> heavy = heavy_modes();
+    std::vector<Trail> trails;
+    for (int start = first; start < first + count; ++start) {
+      const Mode& base = *heavy[start / 2 % heavy.size()];
+      trails.push_back({next_start(start, base), base.shape});
+    }
+    terrain_.for_each(count, [&](Index i) {
+      if (!terrain_.exhausted()) trails[i].end = follow(trails[i].start, trails[i].shape);
+    });
+
+    bool has_found = false;
+    for (const auto& [start, shape, end] : trails) {
+      // A mode this far below the heaviest would need to be 100 times as wide in every direction.
+      const double too_low =
+          modes_.front().log_density - 20 - 4.6 * std::min(size_, dense_whitening_limit);
+      if (!end.is_valid() || !can_go_on()) continue;
+      if (Mode* known = basin_of(end)) {
+        ++known->arrivals;
+      } else if (end.log_density >= too_low && !is_on_known_hill(end)) {
+        has_found |= record(climb(terrain_, end, shape, random_));
+      }
+    }
+    return has_found;
   }
 
   bool record(const Summit& summit) {
@@ -170,9 +210,13 @@ class Explorer {
     const bool is_new = twin == modes_.end();
     if (is_new) {
       modes_.push_back(found);
-    } else if (found.is_peak ? found.log_density > twin->log_density + 0.01
-                             : found.log_mass() > twin->log_mass()) {
-      *twin = found;
+    } else {
+      const int arrivals = twin->arrivals + 1;
+      if (found.is_peak ? found.log_density > twin->log_density + 0.01
+                        : found.log_mass() > twin->log_mass()) {
+        *twin = found;
+      }
+      twin->arrivals = arrivals;
     }
     std::ranges::stable_sort(modes_, std::greater{}, &Mode::log_mass);
     return is_new && found.is_peak && found.log_mass() > modes_.front().log_mass() - 15 - size_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/core/parallel.hpp"
 #include "solvers/minimiser/minimise.hpp"
 
 namespace divfit {
@@ -53,6 +54,11 @@ Site Terrain::ascend(const Site& start, const Whitening& shape, const Ascent& as
             .gradient_tolerance = 0,
             .is_done = [&] { return done; }});
   return best;
+}
+
+void Terrain::for_each(Index count, const std::function<void(Index)>& task) {
+  if (evaluator_.model().thread_safe() && !budget_.is_limited()) return parallel_for(count, task);
+  for (Index i = 0; i < count; ++i) task(i);
 }
 
 void Terrain::charge(Index count) {

@@ -2,6 +2,7 @@
 // budget, and L-BFGS ascents in whitened coordinates.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 
@@ -45,12 +46,15 @@ class Terrain {
   // The highest site reached from `start`, taking steps in the units of `shape`.
   Site ascend(const Site& start, const Whitening& shape, const Ascent& ascent);
 
+  // Calls task(0), …, task(count − 1): on several threads, if the model and the budget allow.
+  void for_each(Index count, const std::function<void(Index)>& task);
+
  private:
   void charge(Index count);
 
   Evaluator& evaluator_;
   Budget& budget_;
-  std::int64_t evaluations_ = 0;
+  std::atomic<std::int64_t> evaluations_ = 0;
 };
 
 }  // namespace divfit
