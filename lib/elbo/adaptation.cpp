@@ -5,6 +5,7 @@
 
 #include "lib/core/parallel.hpp"
 #include "lib/elbo/estimation.hpp"
+#include "lib/elbo/pivots.hpp"
 #include "lib/elbo/psis.hpp"
 #include "lib/elbo/resampling.hpp"
 
@@ -97,9 +98,9 @@ void refit_shape(TComponent& component, const Lesson& lesson) {
   }
 }
 
-std::optional<TComponent> with_flare(TComponent component, const Flare& start,
+std::optional<TComponent> with_flare(TComponent component, std::optional<Flare> flare,
                                      const Lesson& lesson) {
-  component.flare = start.fitted_to(lesson.points, lesson.weights, component.degrees);
+  component.flare = std::move(flare);
   if (!component.flare) return std::nullopt;
   const Matrix straight = component.flare->straighten(lesson.points).points;
   const double variance = fit_tails(component, lesson.weights, straight.rowwise().squaredNorm());
@@ -125,8 +126,9 @@ void try_flares(TComponent& component, const Lesson& lesson) {
   const Vector weights = robust_weights(lesson.weights, z.rowwise().squaredNorm(), plain.degrees);
   for (const Index pivot : likely_pivots(lesson.points, z, weights, is_large ? 1 : 2)) {
     if (plain.flare && plain.flare->pivot() == pivot) continue;
-    const auto trial = with_flare(
-        plain, plain.flare ? plain.flare->turned_to(pivot) : Flare(plain.shape, pivot), lesson);
+    const Flare start = plain.flare ? plain.flare->turned_to(pivot) : Flare(plain.shape, pivot);
+    const auto trial =
+        with_flare(plain, start.fitted_to(lesson.points, lesson.weights, plain.degrees), lesson);
     const double fit = trial ? fit_of(*trial) : -infinity;
     if (!(fit > best_fit)) continue;
     best_fit = fit;
@@ -138,7 +140,8 @@ void try_flares(TComponent& component, const Lesson& lesson) {
 void refit(TComponent& component, const Lesson& lesson, bool may_flare) {
   if (effective_size(lesson.weights) < 5) return;
   if (component.flare) {
-    component = with_flare(component, *component.flare, lesson).value_or(component);
+    const auto flare = component.flare->fitted_to(lesson.points, lesson.weights, component.degrees);
+    component = with_flare(component, flare, lesson).value_or(component);
   } else {
     refit_shape(component, lesson);
   }
@@ -207,6 +210,31 @@ Proposal adapt(Proposal proposal, const TrainingDraws& draws, const Freedom& fre
     for (TComponent& component : proposal) component.weight /= total;
   }
   return proposal;
+}
+
+TComponent adapt_to_slopes(Evaluator& evaluator, const Gaussian& frame, const TComponent& source,
+                           TComponent rival, Random& random) {
+  const Index size = frame.dimension();
+  // Without the source's heavy tails, whose gradients would sway the least squares.
+  TComponent light = source;
+  light.degrees = 1e4;
+  const Matrix drawn = draw_from({light}, 96 + 6 * size, random);
+  Matrix slopes(drawn.rows(), size);
+  const Vector log_ratios = evaluator.log_densities(drawn, slopes) - light.log_densities(drawn);
+  const Lesson lesson =
+      lesson_for(Vector::Ones(drawn.rows()), {drawn, Vector::Zero(drawn.rows()), log_ratios});
+  if (!log_ratios.allFinite() || lesson.points.rows() == 0) return rival;
+
+  Vector weights = relative_weights(lesson.power * log_ratios);
+  weights /= weights.sum();
+  const Flare start(frame, steepest_pivot(frame, drawn, slopes));
+  const auto flared = with_flare(source, start.fitted_to_slopes(drawn, slopes, weights), lesson);
+  const auto fit_of = [&](const TComponent& trial) {
+    return lesson.weights.dot(trial.log_densities(lesson.points));
+  };
+  // These few draws seldom reach the tails, which is where a flare gains most.
+  constexpr double benefit_of_doubt = 0.15;
+  return flared && fit_of(*flared) + benefit_of_doubt > fit_of(rival) ? *flared : rival;
 }
 
 Proposal adapt_to_draws(Proposal proposal, const MatrixView& points, bool may_flare) {

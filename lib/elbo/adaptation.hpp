@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lib/elbo/proposal.hpp"
+#include "lib/targets/evaluator.hpp"
 
 namespace divfit {
 
@@ -22,7 +23,12 @@ struct Freedom {
 // Where the weights are too uneven to learn from, a component moves only part of the way.
 Proposal adapt(Proposal proposal, const TrainingDraws& draws, const Freedom& freedom);
 
-// Several rounds of the same, on equally weighted draws of the posterior.
+// A flare of `frame`, fitted to the density's gradients at fresh draws of `source`; or `rival`, if
+// that fits those draws better. In many dimensions it needs far fewer draws than weights alone do.
+TComponent adapt_to_slopes(Evaluator& evaluator, const Gaussian& frame, const TComponent& source,
+                           TComponent rival, Random& random);
+
+// Several rounds of `adapt`, on equally weighted draws of the posterior.
 Proposal adapt_to_draws(Proposal proposal, const MatrixView& points, bool may_flare);
 
 }  // namespace divfit

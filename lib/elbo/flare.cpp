@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "lib/elbo/estimation.hpp"
 #include "lib/elbo/psis.hpp"
@@ -105,11 +104,10 @@ Flare::Straightened Flare::straighten(const MatrixView& points) const {
   Straightened straight{
       (z - multiply(powers, bends_)).cwiseProduct(widths_at(powers.col(1), -rates_)),
       -rates_.sum() * powers.col(1).array() - log_determinant_};
-  for (Index i = 0; i < z.rows(); ++i) {
-    const double root = std::sqrt(1 + pivot_stretch * std::abs(z(i, 0)) * 4);
-    straight.points(i, 0) = 2 * z(i, 0) / (1 + root);
-    straight.log_jacobians[i] -= std::log(root);
-  }
+  Vector roots = (1 + 4 * pivot_stretch * z.col(0).array().abs()).sqrt();
+  straight.points.col(0) = 2 * z.col(0).array() / (1 + roots.array());
+  kernels::log(roots.data(), roots.size(), roots.data());
+  straight.log_jacobians -= roots;
   return straight;
 }
 
@@ -133,11 +131,23 @@ std::optional<Flare> Flare::fitted_to(const Matrix& points, const Vector& weight
     if (may_turn && !flare.decorrelate(points, robust)) return std::nullopt;
     if (!flare.fit_pivot(points, weights)) return std::nullopt;
     flare.fit_axes(points, robust);
-    if (!flare.axes_.allFinite() || !flare.inverse_axes_.allFinite() || !flare.bends_.allFinite()) {
-      return std::nullopt;
-    }
+    if (!flare.is_finite()) return std::nullopt;
   }
   return flare;
+}
+
+std::optional<Flare> Flare::fitted_to_slopes(const Matrix& points, const Matrix& gradients,
+                                             const Vector& weights) const {
+  Flare flare = *this;
+  if (!flare.fit_pivot(points, weights) || !flare.turn_to_slopes(points, gradients))
+    return std::nullopt;
+  // A Newton step from each point lands on the centre for its pivot.
+  const Matrix z = flare.framed(points);
+  const Matrix powers = powers_of(z.col(0));
+  const Matrix precisions = widths_at(powers.col(1), -2 * flare.rates_);
+  flare.bends_ = fit_quadratics(
+      powers, z + multiply(gradients, flare.axes_).cwiseQuotient(precisions), precisions);
+  return flare.is_finite() ? std::optional(flare) : std::nullopt;
 }
 
 Gaussian Flare::outline() const {
@@ -169,6 +179,20 @@ void Flare::change_axes(const Matrix& change, const Matrix& inverse_change,
   inverse_axes_ = multiply(inverse_change, inverse_axes_);
   bends_ = multiply_a_bt(bends_, inverse_change);
   log_determinant_ += log_determinant;
+}
+
+void Flare::change_other_axes(const Matrix& change, const Matrix& inverse_change,
+                              double log_determinant) {
+  const auto padded = [](const Matrix& corner) {
+    Matrix whole = Matrix::Identity(corner.rows() + 1, corner.cols() + 1);
+    whole.bottomRightCorner(corner.rows(), corner.cols()) = corner;
+    return whole;
+  };
+  change_axes(padded(change), padded(inverse_change), log_determinant);
+}
+
+bool Flare::is_finite() const {
+  return axes_.allFinite() && inverse_axes_.allFinite() && bends_.allFinite();
 }
 
 bool Flare::fit_pivot(const Matrix& points, const Vector& weights) {
@@ -241,32 +265,43 @@ bool Flare::decorrelate(const Matrix& points, const Vector& weights) {
   coupling.diagonal() = rates_.tail(others);
   const Spectrum spectrum = symmetric_spectrum(coupling);
 
-  Matrix change = Matrix::Identity(others + 1, others + 1);
-  Matrix inverse_change = change;
-  change.bottomRightCorner(others, others) = multiply(*factor, spectrum.vectors);
-  inverse_change.bottomRightCorner(others, others) = multiply_at_b(spectrum.vectors, inverse);
-  change_axes(change, inverse_change, factor->diagonal().array().log().sum());
+  change_other_axes(multiply(*factor, spectrum.vectors), multiply_at_b(spectrum.vectors, inverse),
+                    factor->diagonal().array().log().sum());
   rates_.tail(others) = spectrum.values;
   return true;
 }
 
-std::vector<Index> likely_pivots(const Matrix& points, const Matrix& z, const Vector& weights,
-                                 Index count) {
-  Matrix t = points.rowwise() - multiply_at_b(weights, points).row(0);
-  t.array().rowwise() /= multiply_at_b(weights, t.cwiseAbs2()).row(0).array().sqrt().max(1e-300);
-  const Matrix widening = multiply_at_b(weights.asDiagonal() * t, z.cwiseAbs2());
-  const Matrix bending = multiply_at_b(weights.asDiagonal() * (t.array().square() - 1).matrix(), z);
-  // A pivot that widens many axes alike shows in their sum long before it does in any one.
-  const Vector scores = widening.rowwise().sum().cwiseAbs2() / z.cols() +
-                        bending.cwiseAbs2().rowwise().maxCoeff() +
-                        widening.cwiseAbs2().rowwise().maxCoeff();
-  std::vector<Index> pivots(z.cols());
-  std::iota(pivots.begin(), pivots.end(), 0);
-  if (scores.allFinite()) {
-    std::ranges::stable_sort(pivots, std::greater{}, [&](Index j) { return scores[j]; });
-  }
-  pivots.resize(std::min(count, z.cols()));
-  return pivots;
+// Least squares gives the precision of the other axes as A + t B. They are turned until both are
+// diagonal, and each line is then matched by an exponential.
+bool Flare::turn_to_slopes(const Matrix& points, const Matrix& gradients) {
+  const Matrix z = framed(points);
+  const Index others = z.cols() - 1;
+  const double middle = z.col(0).mean();
+  const Vector t = z.col(0).array() - middle;
+  Matrix terms(z.rows(), 2 * others + 3);
+  terms << z.rightCols(others), t.asDiagonal() * z.rightCols(others), powers_of(t);
+  const auto root = cholesky(multiply_at_b(terms, terms));
+  if (!root) return false;
+  const Matrix inverse_root = invert_lower(*root);
+  const Matrix slopes = multiply(gradients, axes_.rightCols(others));
+  const Matrix fitted =
+      multiply_at_b(inverse_root, multiply(inverse_root, multiply_at_b(terms, slopes)));
+  const auto precision_at = [&](Index first) -> Matrix {
+    return -0.5 * (fitted.middleRows(first, others) + fitted.middleRows(first, others).transpose());
+  };
+
+  const auto factor = cholesky(precision_at(0));
+  if (!factor || !fitted.allFinite()) return false;
+  const Matrix inverse = invert_lower(*factor);
+  const Spectrum growth =
+      symmetric_spectrum(multiply_a_bt(multiply(inverse, precision_at(others)), inverse));
+  const Vector rates = (-0.5 * growth.values).cwiseMax(-steepest_rate).cwiseMin(steepest_rate);
+  const Vector sds = (rates.array() * (rates.array() * t.squaredNorm() / t.size() - middle)).exp();
+  change_other_axes(multiply_at_b(inverse, growth.vectors) * sds.asDiagonal(),
+                    sds.cwiseInverse().asDiagonal() * multiply(*factor, growth.vectors).transpose(),
+                    (sds.array() / factor->diagonal().array()).log().sum());
+  rates_.tail(others) = rates;
+  return true;
 }
 
 }  // namespace divfit

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "divfit/distributions/gaussian.hpp"
 
@@ -29,6 +28,11 @@ class Flare {
   // degrees of freedom. The weights sum to 1. Nothing if they are too few to tell.
   std::optional<Flare> fitted_to(const Matrix& points, const Vector& weights, double degrees) const;
 
+  // The same from the density's gradient at each point, for a flare with no bend or rate yet. Each
+  // point then tells as many numbers as there are dimensions, and the weights only place the pivot.
+  std::optional<Flare> fitted_to_slopes(const Matrix& points, const Matrix& gradients,
+                                        const Vector& weights) const;
+
   // Independent coordinates with about the place and widths of its middle.
   Gaussian outline() const;
 
@@ -36,9 +40,13 @@ class Flare {
   void turn(Index pivot);
   Matrix framed(const MatrixView& points) const;
   void change_axes(const Matrix& change, const Matrix& inverse_change, double log_determinant);
+  void change_other_axes(const Matrix& change, const Matrix& inverse_change,
+                         double log_determinant);
   bool fit_pivot(const Matrix& points, const Vector& weights);
   void fit_axes(const Matrix& points, const Vector& weights);
   bool decorrelate(const Matrix& points, const Vector& weights);
+  bool turn_to_slopes(const Matrix& points, const Matrix& gradients);
+  bool is_finite() const;
 
   Index pivot_ = 0;
   Vector centre_;
@@ -48,10 +56,5 @@ class Flare {
   Matrix bends_;  // for each axis a column: the coefficients of 1, t and t²
   Vector rates_;
 };
-
-// The coordinates on which the widths and centres of the others seem to depend most, best first.
-// `z` holds the points in whitened coordinates.
-std::vector<Index> likely_pivots(const Matrix& points, const Matrix& z, const Vector& weights,
-                                 Index count);
 
 }  // namespace divfit

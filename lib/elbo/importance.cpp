@@ -88,9 +88,8 @@ class Refinement {
     if (adaptations_ == 0) return shortfall > 2;
     const bool is_efficient = now.effective_size > 0.7 * pool_.size();
     // A round costs more in many dimensions, so there more draws are preferred for longer.
-    const bool is_large = size_ > 32;
-    return now.k_hat.value_or(0) > (is_large ? 0.6 : 0.5) ||
-           (!is_efficient && shortfall * pool_.size() > (is_large ? 5 : 3) * batch());
+    return now.k_hat.value_or(0) > (is_large_ ? 0.6 : 0.5) ||
+           (!is_efficient && shortfall * pool_.size() > (is_large_ ? 5 : 3) * batch());
   }
 
   // Whether the weights are even and every anchored component has its share of the mass.
@@ -104,8 +103,7 @@ class Refinement {
   }
 
   // With one mode, its component and q's stand for the same thing. The one that has more of the
-  // mass
-  // then learns from all the draws.
+  // mass then learns from all the draws.
   Proposal without_twin(const PoolEstimates& now) const {
     const Proposal& both = pool_.proposal();
     if (both.size() != 2 || least_adaptations_ > 0) return both;
@@ -121,7 +119,7 @@ class Refinement {
   bool adapt_proposal(const PoolEstimates& now) {
     const double efficiency = now.effective_size / pool_.size();
     const double median = pool_.median_log_ratio();
-    if (adaptations_ > 1 && efficiency < (size_ > 32 ? 0.1 : 0.25))
+    if (adaptations_ > 1 && efficiency < (is_large_ ? 0.1 : 0.25))
       last_surprise_ = adaptations_ + 1;
     const bool has_gained = efficiency > 1.05 * best_efficiency_ || median > best_median_ + 0.1 ||
                             now.log_evidence.value > best_evidence_ + 0.1;
@@ -135,7 +133,12 @@ class Refinement {
     const Proposal start = adaptations_ == 0 ? without_twin(now) : pool_.proposal();
     // A split halves the draws that each part learns from, so it waits until they are fairly even.
     const bool may_split = stalls_ > 1 || adaptations_ > 8 || (stalls_ > 0 && efficiency > 0.3);
-    pool_.replace_proposal(adapt(start, pool_.training_draws(), {.may_split = may_split}));
+    Proposal next = adapt(start, pool_.training_draws(), {.may_split = may_split});
+    if (start.size() == 1 && next.size() == 1 && is_large_) {
+      if (!start[0].flare) frame_ = start[0].shape;
+      if (frame_) next[0] = adapt_to_slopes(pool_.evaluator(), *frame_, start[0], next[0], random_);
+    }
+    pool_.replace_proposal(std::move(next));
     pool_.draw_from_q(std::max(first_q_draws, batch() / 4), random_);
     pool_.draw_from_proposal(batch(), random_);
     ++adaptations_;
@@ -153,6 +156,8 @@ class Refinement {
   const SamplingGoal& goal_;
   Random& random_;
   Index size_ = pool_.proposal().front().shape.dimension();
+  bool is_large_ = size_ > 32;
+  std::optional<Gaussian> frame_;  // the last shape that had no flare
   Index most_draws_ = 0;
   int least_adaptations_ = 0;
   int adaptations_ = 0;

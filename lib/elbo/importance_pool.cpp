@@ -60,7 +60,7 @@ PoolEstimates ImportancePool::estimate() const {
   const double total = result.weights.sum();
   result.weights /= total;
   result.effective_size = effective_size(result.weights);
-  raw /= total;
+  raw /= raw.sum();
 
   // q's weights are known to sum to 1, which makes them a control variate. With it, the estimate
   // has no error at all when q is exact.

@@ -39,6 +39,7 @@ class ImportancePool {
   // Discards every draw: a proposal fitted to them is too dense at them, which would bias them.
   void replace_proposal(Proposal proposal);
 
+  Evaluator& evaluator() const { return evaluator_; }
   const Proposal& proposal() const { return proposal_; }
   Index q_count() const { return q_attempts_; }
   Index proposal_count() const { return of_proposal_.size(); }

@@ -1,15 +1,31 @@
 #include "lib/elbo/proposal.hpp"
 
+#include <algorithm>
 #include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
 #include <numbers>
 
 #include "lib/core/boost_policy.hpp"
+#include "lib/core/parallel.hpp"
 #include "lib/elbo/resampling.hpp"
 #include "lib/kernels/elementwise.hpp"
 #include "lib/nodes/sobol.hpp"
 
 namespace divfit {
+namespace {
+
+// Few enough that a block's temporaries stay in the cache.
+Index block_rows(Index dimension) {
+  return std::clamp<Index>(4096 / dimension / 32 * 32, 128, 1024);
+}
+
+Vector weights_of(const Proposal& proposal) {
+  Vector weights(proposal.size());
+  for (Index k = 0; k < weights.size(); ++k) weights[k] = proposal[k].weight;
+  return weights;
+}
+
+}  // namespace
 
 Matrix TComponent::to_standard(const MatrixView& points) const {
   return flare ? shape.to_standard(flare->straighten(points).points) : shape.to_standard(points);
@@ -54,13 +70,10 @@ Proposal proposal_over(const std::vector<Gaussian>& shapes, double degrees) {
 }
 
 Matrix draw_from(const Proposal& proposal, Index count, Random& random) {
-  Vector weights(proposal.size());
-  for (Index k = 0; k < weights.size(); ++k) weights[k] = proposal[k].weight;
   std::vector<Index> counts(proposal.size(), 0);
-  for (const Index k : systematic_choices(weights, count, random)) ++counts[k];
+  for (const Index k : systematic_choices(weights_of(proposal), count, random)) ++counts[k];
 
   const Index size = proposal.front().shape.dimension();
-  const Gaussian standard = Gaussian::diagonal(Vector::Zero(size), Vector::Ones(size));
   Matrix points(count, size);
   Index filled = 0;
   for (std::size_t k = 0; k < proposal.size(); filled += counts[k++]) {
@@ -69,27 +82,27 @@ Matrix draw_from(const Proposal& proposal, Index count, Random& random) {
     Vector stretches(counts[k]);
     for (double& stretch : stretches)
       stretch = std::sqrt(half_degrees / random.gamma(half_degrees));
-    Matrix z = standard.from_unit_cube(sobol_points(counts[k], size, random.bits()));
-    z.array().colwise() *= stretches.array();
-    points.middleRows(filled, counts[k]) = proposal[k].from_standard(z);
+    const Matrix z = standard_normal_quantiles(sobol_points(counts[k], size, random.bits()));
+    for_blocks(counts[k], block_rows(size), [&](Index begin, Index rows) {
+      points.middleRows(filled + begin, rows) = proposal[k].from_standard(
+          stretches.segment(begin, rows).asDiagonal() * z.middleRows(begin, rows));
+    });
   }
   return points;
 }
 
 Membership membership(const Proposal& proposal, const MatrixView& points) {
-  Matrix shares(points.rows(), proposal.size());
-  Vector largest = Vector::Constant(points.rows(), -infinity);
-  for (Index k = 0; k < shares.cols(); ++k) {
-    const TComponent& component = proposal[k];
-    shares.col(k) = component.log_densities(points).array() + std::log(component.weight);
-    largest = largest.cwiseMax(shares.col(k));
-  }
-  shares.colwise() -= largest;
-  kernels::exp(shares.data(), shares.size(), 0, shares.data());
-  Vector totals = shares.rowwise().sum();
-  shares.array().colwise() /= totals.array();
-  kernels::log(totals.data(), totals.size(), totals.data());
-  return {largest + totals, std::move(shares)};
+  Membership result{Vector(points.rows()), Matrix(points.rows(), proposal.size())};
+  const Vector weights = weights_of(proposal);
+  for_blocks(points.rows(), block_rows(points.cols()), [&](Index begin, Index rows) {
+    for (Index k = 0; k < weights.size(); ++k) {
+      result.shares.col(k).segment(begin, rows) =
+          proposal[k].log_densities(points.middleRows(begin, rows));
+    }
+    kernels::mix(&result.shares(begin, 0), rows, weights.size(), points.rows(), weights.data(),
+                 &result.log_densities[begin]);
+  });
+  return result;
 }
 
 }  // namespace divfit

@@ -20,7 +20,11 @@ ParetoFit fit_pareto(const Vector& ascending) {
   const Index count = ascending.size();
   const Index grid = 30 + static_cast<Index>(std::sqrt(count));
   const double quartile = ascending[(count + 2) / 4 - 1];
-  const auto shape_at = [&](double theta) { return (-theta * ascending.array()).log1p().mean(); };
+  const auto shape_at = [&](double theta) {
+    Vector logs = 1 - theta * ascending.array();
+    kernels::log(logs.data(), count, logs.data());
+    return logs.mean();
+  };
 
   Vector thetas(grid);
   Vector log_likelihoods(grid);

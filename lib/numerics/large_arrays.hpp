@@ -25,4 +25,11 @@ Array large_array(Index rows, Index columns = 1) {
   return array;
 }
 
+// Call this before work that makes and drops many arrays of middling size. Until it has seen a
+// larger one, glibc returns each to the system, and the page faults can take half of the time. The
+// first array here shows it one; the second then comes from the heap, and leaves huge pages there.
+inline void expect_many_temporaries() {
+  for (const Index megabytes : {31, 30}) large_array<Vector>(megabytes << 17);
+}
+
 }  // namespace divfit

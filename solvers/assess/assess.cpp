@@ -5,6 +5,7 @@
 #include "lib/core/parallel.hpp"
 #include "lib/elbo/assess.hpp"
 #include "lib/elbo/explanation.hpp"
+#include "lib/numerics/large_arrays.hpp"
 #include "solvers/modes/search.hpp"
 
 namespace divfit {
@@ -24,6 +25,7 @@ Matrix unconstrain_draws(const Model& model, const Matrix& values) {
 
 Assessment search_and_assess(const Model& model, const Approximation& q, const GapOptions& gap,
                              const FitOptions& limits) {
+  expect_many_temporaries();
   Budget budget(limits);
   Evaluator evaluator(model);
   check_gradient(evaluator);

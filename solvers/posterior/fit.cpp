@@ -10,6 +10,7 @@
 #include "lib/core/checks.hpp"
 #include "lib/core/parallel.hpp"
 #include "lib/elbo/assess.hpp"
+#include "lib/numerics/large_arrays.hpp"
 #include "solvers/modes/search.hpp"
 #include "solvers/posterior/general_path.hpp"
 #include "solvers/posterior/report.hpp"
@@ -111,6 +112,7 @@ PosteriorFit fit_gaussians(const Posterior& posterior, const Family& family,
   }
   const std::vector<Vector> hints = centres_of(options.start, dimension);
   check_gap_options(gap_options, dimension);
+  expect_many_temporaries();
   Budget budget(options);
   Evaluator evaluator(posterior.model());
   check_gradient(evaluator);

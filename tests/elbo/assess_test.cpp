@@ -53,6 +53,27 @@ TEST(Gap, MatchesEachKnownAnswer) {
   }
 }
 
+TEST(Gap, FollowsAFunnelInManyDimensions) {
+  // v ~ N(0, 0.5²), and the other coordinates N(0, variance exp v).
+  constexpr Index others = 59;
+  const auto funnel = known::posterior_of(others + 1, [](const VectorView& x, VectorOut gradient) {
+    const double squares = std::exp(-x[0]) * x.tail(others).squaredNorm();
+    gradient = -std::exp(-x[0]) * x;
+    gradient[0] = -4 * x[0] + 0.5 * (squares - others);
+    return std::log(2) - 2 * x[0] * x[0] -
+           0.5 * (squares + others * x[0] + x.size() * known::log_two_pi);
+  });
+  Vector sds = Vector::Ones(others + 1);
+  sds[0] = 0.17;
+  for (std::uint64_t seed = 0; seed < 3; ++seed) {
+    const auto result =
+        assess(funnel, Gaussian::diagonal(Vector::Zero(others + 1), sds), {.seed = seed});
+    EXPECT_EQ(result.verdict, Verdict::reliable);
+    EXPECT_NEAR(result.log_evidence.value, 0, 0.05);
+    EXPECT_NEAR(result.summary[0].sd, 0.5, 0.05);
+  }
+}
+
 TEST(Gap, SaysWhereAMissedModeIsAndHowMuchItHolds) {
   const auto result =
       assess(known::posterior_of(10, known::two_modes(10)), round_gaussian(10, 4, 1));
