@@ -1,53 +1,24 @@
-// Times every family under every divergence on each kind of target, and every measure, at three
-// sizes that are each ten times the last. Each cell runs in its own process, for its peak memory.
+// Times every family under every divergence on each kind of target, every measure and the ELBO
+// module, through the library and the command.
 //   benchmark_sweep [REGEX]
-#include <fmt/format.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <fmt/os.h>
+#include <fmt/ranges.h>
 
-#include <chrono>
-#include <regex>
+#include <filesystem>
+#include <map>
 
+#include "divfit/assess/assess.hpp"
 #include "divfit/distributions/kernel_density.hpp"
 #include "divfit/divergences/frechet.hpp"
 #include "divfit/fit/fit.hpp"
+#include "divfit/posterior/fit.hpp"
+#include "tests/benchmarks/sweep_table.hpp"
 #include "tests/support/families.hpp"
+#include "tests/support/known_targets.hpp"
 
 namespace {
 using namespace divfit;
 using namespace testing_data;
-
-constexpr unsigned most_seconds = 10;
-
-// Makes the input of one size, and returns the work to time.
-using Case = std::function<std::function<void()>(Index size)>;
-
-void print_cell(const Case& prepare, Index size) {
-  std::fflush(stdout);
-  if (fork() == 0) {
-    alarm(most_seconds);
-    try {
-      const std::function<void()> work = prepare(size);
-      const auto start = std::chrono::steady_clock::now();
-      work();
-      const std::chrono::duration<double, std::milli> time =
-          std::chrono::steady_clock::now() - start;
-      rusage usage{};
-      getrusage(RUSAGE_SELF, &usage);
-      fmt::print(" {:.3g} ms, {} MB |", time.count(), usage.ru_maxrss / 1024);
-    } catch (const std::invalid_argument&) {
-      fmt::print(" refused |");
-    }
-    std::fflush(stdout);
-    _exit(0);
-  }
-  int status = 0;
-  wait(&status);
-  if (status != 0)
-    fmt::print(" {} |",
-               WTERMSIG(status) == SIGALRM ? fmt::format("over {} s", most_seconds) : "CRASH");
-}
 
 AnyDistribution target_of(const std::string& kind, const Distribution& source, Index rows) {
   const Samples samples(source.draws(rows, 11));
@@ -64,63 +35,135 @@ Mixture two_clouds(Index dimension) {
   return {{0.4, 0.6}, {cloud(), cloud()}};
 }
 
+Posterior logistic_regression(Index rows, Index dimension) {
+  Random random(13);
+  const Matrix x = random.normals(rows, dimension) / std::sqrt(dimension);
+  const Eigen::ArrayXd chance = (1 + (-x * random.normals(dimension, 1)).array().exp()).inverse();
+  const Eigen::ArrayXd y = (random.uniforms(rows, 1).array() < chance).cast<double>();
+  return known::posterior_of(dimension, [x, y](const VectorView& beta, VectorOut gradient) {
+    const Eigen::ArrayXd logits = x * beta;
+    const Eigen::ArrayXd softplus = logits.max(0) + (1 + (-logits.abs()).exp()).log();
+    gradient = x.transpose() * (y - (logits - softplus).exp()).matrix() - beta;
+    return (y * logits - softplus).sum() - 0.5 * beta.squaredNorm();
+  });
+}
+
+void sweep_fits(const sweep::Table& table, const AnyDivergence& divergence) {
+  for (const FamilyCase& own : family_cases()) {
+    for (const std::string kind : {"samples", "table", "smoothed"}) {
+      table.row(fmt::format("fit {} to {} by {}: rows", own.label, kind, divergence->name()), 1000,
+                [&](Index rows) {
+                  return [&, target = target_of(kind, own.member, rows)] {
+                    fit(target, own.family, divergence);
+                  };
+                });
+    }
+  }
+  const std::map<std::string, AnyFamily> families{
+      {"diagonal", GaussianFamily{{.covariance = Covariance::diagonal}}},
+      {"full", GaussianFamily{}},
+      {"gaussians", MixtureFamily(GaussianFamily{}, {.k = 2})}};
+  for (const auto& named : families) {
+    for (const bool is_sampled : {true, false}) {
+      table.row(fmt::format("fit {} to {} by {}: dimensions", named.first,
+                            is_sampled ? "samples" : "a mixture", divergence->name()),
+                1, [&](Index dimension) {
+                  const Mixture source = two_clouds(dimension);
+                  return [&, target = is_sampled ? target_of("samples", source, 5000) : source] {
+                    fit(target, named.second, divergence);
+                  };
+                });
+    }
+  }
+}
+
+void sweep_measures(const sweep::Table& table, const AnyDivergence& divergence) {
+  const auto between = [&](AnyDistribution p, AnyDistribution q) {
+    return [&divergence, p = std::move(p), q = std::move(q)] { measure(p, q, divergence); };
+  };
+  const std::string name = divergence->name();
+  table.row(fmt::format("measure {} between tables: entries", name), 1000, [&](Index size) {
+    return between(Table::from_counts(Random(1).uniforms(size, 1)),
+                   Table::from_counts(Random(2).uniforms(size, 1)));
+  });
+  table.row(fmt::format("measure {} between samples: rows", name), 50, [&](Index rows) {
+    return between(Samples(two_clouds(4).draws(rows, 1)), Samples(two_clouds(4).draws(rows, 2)));
+  });
+  table.row(fmt::format("measure {} from a mixture: dimensions", name), 1, [&](Index dimension) {
+    return between(two_clouds(dimension), two_clouds(dimension).components().front());
+  });
+}
+
+void sweep_posteriors(const sweep::Table& table) {
+  const auto fitting = [](Posterior posterior) {
+    return [posterior = std::move(posterior)] { fit(posterior, GaussianFamily{}); };
+  };
+  const auto assessing = [](Posterior posterior) {
+    const AnyDistribution q = fit(posterior, GaussianFamily{}).distribution;
+    return [posterior = std::move(posterior), q] { assess(posterior, q); };
+  };
+  table.row("fit a posterior: rows", 1000,
+            [&](Index rows) { return fitting(logistic_regression(rows, 5)); });
+  table.row("fit a posterior: dimensions", 2,
+            [&](Index dimension) { return fitting(logistic_regression(1000, dimension)); });
+  table.row("assess a posterior's fit: rows", 1000,
+            [&](Index rows) { return assessing(logistic_regression(rows, 5)); });
+  table.row("assess a posterior's fit: dimensions", 2,
+            [&](Index dimension) { return assessing(logistic_regression(1000, dimension)); });
+}
+
+void sweep_command(const sweep::Table& table, const std::filesystem::path& folder) {
+  const std::string file = folder / "sweep.csv";
+  const auto running = [&](const Matrix& rows, const std::string& arguments) {
+    auto out = fmt::output_file(file);
+    for (const auto& row : rows.rowwise()) out.print("{}\n", fmt::join(row, ","));
+    return [line = fmt::format("'{}/divfit' {} 'samples:{}' >/dev/null 2>&1", folder.string(),
+                               arguments, file)] {
+      if (WEXITSTATUS(std::system(line.c_str())) == 2) throw std::invalid_argument(line);
+    };
+  };
+  const std::map<std::string, std::string> spellings{{"gaussian", "gaussian"},
+                                                     {"full", "gaussian"},
+                                                     {"binomial", "binomial"},
+                                                     {"poisson", "poisson"},
+                                                     {"categorical", "categorical"},
+                                                     {"discrete_uniform", "discrete-uniform"},
+                                                     {"uniform", "uniform"},
+                                                     {"beta", "beta"},
+                                                     {"gamma", "gamma"},
+                                                     {"student_t", "student-t"},
+                                                     {"gaussians", "mixture(gaussian,k=2)"},
+                                                     {"poissons", "mixture(poisson,k=2)"}};
+  for (const AnyDivergence& divergence : fitted_divergences()) {
+    const std::string name = divergence->name();
+    for (const FamilyCase& own : family_cases()) {
+      if (!spellings.contains(own.label)) continue;
+      const std::string arguments =
+          fmt::format("fit --family='{}' --divergence='{}'", spellings.at(own.label), name);
+      table.row(fmt::format("command: fit {} by {}: rows", own.label, name), 1000,
+                [&](Index rows) { return running(own.member->draws(rows, 11), arguments); });
+    }
+    const std::string arguments = fmt::format("measure --divergence='{}' 'poisson(4)'", name);
+    table.row(fmt::format("command: measure {}: rows", name), 10000,
+              [&](Index rows) { return running(Poisson(3).draws(rows, 11), arguments); });
+  }
+  const std::string reading = "fit --family='gaussian(covariance=diagonal)'";
+  table.row("command: read a file: rows", 10000,
+            [&](Index rows) { return running(Random(14).normals(rows, 4), reading); });
+  table.row("command: read a file: columns", 4,
+            [&](Index columns) { return running(Random(14).normals(10000, columns), reading); });
+  std::filesystem::remove(file);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::regex wanted(argc > 1 ? argv[1] : "");
-  const auto row = [&](const std::string& name, Index least, const Case& prepare) {
-    if (!std::regex_search(name, wanted)) return;
-    fmt::print("| {}, from {} |", name, least);
-    for (const Index size : {least, 10 * least, 100 * least}) print_cell(prepare, size);
-    fmt::print("\n");
-  };
-  fmt::print("| Work | Small | 10x | 100x |\n|---|---|---|---|\n");
-
-  const std::vector<FamilyCase> families = family_cases();
-  std::vector<AnyDivergence> divergences = fitted_divergences();
-  for (const AnyDivergence& divergence : divergences) {
-    for (const FamilyCase& own : families) {
-      for (const std::string kind : {"samples", "table", "smoothed"}) {
-        row(fmt::format("fit {} to {} by {}: rows", own.label, kind, divergence->name()), 1000,
-            [&](Index rows) {
-              return [&, target = target_of(kind, own.member, rows)] {
-                fit(target, own.family, divergence);
-              };
-            });
-      }
-    }
-    for (const AnyFamily& family :
-         std::vector<AnyFamily>{GaussianFamily{{.covariance = Covariance::diagonal}},
-                                GaussianFamily{}, MixtureFamily(GaussianFamily{}, {.k = 2})}) {
-      for (const bool is_sampled : {true, false}) {
-        row(fmt::format("fit {} to {} by {}: dimensions", family->name(),
-                        is_sampled ? "samples" : "a mixture", divergence->name()),
-            1, [&](Index dimension) {
-              const Mixture source = two_clouds(dimension);
-              return [&, target = is_sampled ? target_of("samples", source, 5000) : source] {
-                fit(target, family, divergence);
-              };
-            });
-      }
-    }
+  const sweep::Table table(argc > 1 ? argv[1] : "");
+  for (const AnyDivergence& divergence : fitted_divergences()) {
+    sweep_fits(table, divergence);
+    sweep_measures(table, divergence);
   }
-
-  divergences.emplace_back(Frechet{});
-  for (const AnyDivergence& divergence : divergences) {
-    const auto between = [&](AnyDistribution p, AnyDistribution q) {
-      return [&divergence, p = std::move(p), q = std::move(q)] { measure(p, q, divergence); };
-    };
-    row(fmt::format("measure {} between tables: entries", divergence->name()), 1000,
-        [&](Index size) {
-          return between(Table::from_counts(Random(1).uniforms(size, 1)),
-                         Table::from_counts(Random(2).uniforms(size, 1)));
-        });
-    row(fmt::format("measure {} between samples: rows", divergence->name()), 200, [&](Index rows) {
-      return between(Samples(two_clouds(4).draws(rows, 1)), Samples(two_clouds(4).draws(rows, 2)));
-    });
-    row(fmt::format("measure {} from a mixture: dimensions", divergence->name()), 1,
-        [&](Index dimension) {
-          return between(two_clouds(dimension), two_clouds(dimension).components().front());
-        });
-  }
+  sweep_measures(table, Frechet{});
+  sweep_posteriors(table);
+  sweep_command(table, std::filesystem::absolute(argv[0]).parent_path());
 }
