@@ -12,8 +12,6 @@ struct Mode {
   double log_density = -infinity;
   // False for the most promising point of a climb that found no peak, as in a centred hierarchy.
   bool is_peak = true;
-  // How many of the search's starts led to it.
-  int arrivals = 1;
 
   // Laplace's estimate of the log of the mass around it.
   double log_mass() const {

@@ -44,7 +44,7 @@ class Explorer {
 
   void try_hint(const Vector& point) {
     const Site site = terrain_.visit(point);
-    if (!site.is_valid() || basin_of(site) != nullptr) return;
+    if (!site.is_valid() || is_in_known_basin(site)) return;
     record(climb(terrain_, site, plain_units(), random_));
   }
 
@@ -130,32 +130,26 @@ class Explorer {
     return !is_improper_ && modes_.size() < most_modes && !terrain_.exhausted();
   }
 
-  // The peak in whose basin the site plainly lies, if any.
-  Mode* basin_of(const Site& site) {
-    const auto found = std::ranges::find_if(
+  bool is_in_known_basin(const Site& site) const {
+    return std::ranges::any_of(
         modes_, [&](const Mode& mode) { return mode.is_peak && is_in_basin(mode, site); });
-    return found == modes_.end() ? nullptr : &*found;
   }
 
   // Whether the straight way from the site to the nearest mode has no dip.
   bool is_on_known_hill(const Site& site) {
-    Mode& nearest = *std::ranges::min_element(
+    const Mode& nearest = *std::ranges::min_element(
         modes_, {}, [&](const Mode& mode) { return mode.shape.whiten(site.point).squaredNorm(); });
     if (site.log_density > nearest.log_density + 0.5 && nearest.is_peak) return false;
     const double lowest = std::min(site.log_density, nearest.log_density) - 1e-3;
-    const bool is_on_it =
-        std::ranges::all_of(std::array{0.5, 0.25, 0.75, 0.1, 0.03}, [&](double fraction) {
-          return terrain_.height(site.point + fraction * (nearest.shape.centre - site.point)) >
-                 lowest;
-        });
-    nearest.arrivals += is_on_it ? 1 : 0;
-    return is_on_it;
+    return std::ranges::all_of(std::array{0.5, 0.25, 0.75, 0.1, 0.03}, [&](double fraction) {
+      return terrain_.height(site.point + fraction * (nearest.shape.centre - site.point)) > lowest;
+    });
   }
 
   // Follows a start uphill until it is plainly in a known basin.
   Site follow(const Vector& start, const Whitening& shape) {
     Site site = terrain_.visit(start);
-    const auto is_known = [&](const Site& reached) { return basin_of(reached) != nullptr; };
+    const auto is_known = [&](const Site& reached) { return is_in_known_basin(reached); };
     if (!site.is_valid() || is_known(site)) return site;
     return terrain_.ascend(
         site, shape,
@@ -188,12 +182,9 @@ class Explorer {
       // A mode this far below the heaviest would need to be 100 times as wide in every direction.
       const double too_low =
           modes_.front().log_density - 20 - 4.6 * std::min(size_, dense_whitening_limit);
-      if (!end.is_valid() || !can_go_on()) continue;
-      if (Mode* known = basin_of(end)) {
-        ++known->arrivals;
-      } else if (end.log_density >= too_low && !is_on_known_hill(end)) {
-        has_found |= record(climb(terrain_, end, shape, random_));
-      }
+      if (!end.is_valid() || end.log_density < too_low || !can_go_on()) continue;
+      if (is_in_known_basin(end) || is_on_known_hill(end)) continue;
+      has_found |= record(climb(terrain_, end, shape, random_));
     }
     return has_found;
   }
@@ -210,13 +201,9 @@ class Explorer {
     const bool is_new = twin == modes_.end();
     if (is_new) {
       modes_.push_back(found);
-    } else {
-      const int arrivals = twin->arrivals + 1;
-      if (found.is_peak ? found.log_density > twin->log_density + 0.01
-                        : found.log_mass() > twin->log_mass()) {
-        *twin = found;
-      }
-      twin->arrivals = arrivals;
+    } else if (found.is_peak ? found.log_density > twin->log_density + 0.01
+                             : found.log_mass() > twin->log_mass()) {
+      *twin = found;
     }
     std::ranges::stable_sort(modes_, std::greater{}, &Mode::log_mass);
     return is_new && found.is_peak && found.log_mass() > modes_.front().log_mass() - 15 - size_;
