@@ -147,6 +147,8 @@ bool has_endless_ray(Terrain& terrain, double height, const Whitening& shape,
     directions.conservativeResize(directions.rows() + 1, Eigen::NoChange);
     directions.bottomRows(1) = heading.transpose();
   }
+  // An axis that unsettled curvature has left far too short would lead nowhere, and look flat.
+  directions.array().colwise() /= (1e3 * directions.rowwise().stableNorm().array()).min(1);
   const Matrix points = both_ways(shape.centre, near * directions);
   const Vector heights = terrain.heights(points);
   for (Index row = 0; row < points.rows(); ++row) {
