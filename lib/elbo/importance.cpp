@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace divfit {
 namespace {
@@ -169,6 +170,30 @@ class Refinement {
   double best_evidence_ = -infinity;
 };
 
+// With heavy tails in many dimensions, a mode's mass lies several times further out than its
+// curvature says. The shape is widened while the shell that it draws from gains mass.
+Gaussian widened_to_mass(Evaluator& evaluator, const Mode& mode, Random& random) {
+  const Index size = mode.shape.dimension();
+  Matrix steps(4, size);
+  steps.topRows(2) = mode.shape.steps(random.normals(2, size).rowwise().normalized());
+  steps.bottomRows(2) = -steps.topRows(2);
+  const auto log_shell_mass = [&](double factor) {
+    const Matrix points =
+        (factor * std::sqrt(size) * steps).rowwise() + mode.shape.centre.transpose();
+    return size * std::log(factor) + evaluator.log_densities(points).mean();
+  };
+  constexpr double growth = 1.2;
+  double factor = 1;
+  for (double mass = log_shell_mass(1); factor < 30; factor *= growth) {
+    const double next = log_shell_mass(growth * factor);
+    if (!(next > std::exchange(mass, next))) break;
+  }
+  Mode widened = mode;
+  widened.shape.lower *= factor;
+  widened.shape.scales *= factor;
+  return laplace_gaussian(widened);
+}
+
 }  // namespace
 
 double SamplingGoal::allowed_error(double gap) const {
@@ -179,9 +204,12 @@ ImportancePool first_draws(Evaluator& evaluator, const Approximation& q,
                            const std::vector<Mode>& modes, Random& random) {
   std::vector<Gaussian> shapes = q.outlines(random);
   const std::size_t first_mode = shapes.size();
-  for (const Mode& mode : modes) shapes.push_back(laplace_gaussian(mode));
-  Proposal proposal = proposal_over(shapes, 4);
   const bool is_multimodal = modes.size() > 1;
+  for (const Mode& mode : modes) {
+    shapes.push_back(is_multimodal && mode.is_peak ? widened_to_mass(evaluator, mode, random)
+                                                   : laplace_gaussian(mode));
+  }
+  Proposal proposal = proposal_over(shapes, 4);
   for (std::size_t k = first_mode; k < shapes.size(); ++k) proposal[k].is_anchored = is_multimodal;
 
   ImportancePool pool(evaluator, q, std::move(proposal));

@@ -5,6 +5,7 @@
 #include "lib/elbo/smc.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/known_targets.hpp"
+#include "tests/support/random_targets.hpp"
 
 namespace divfit {
 namespace {
@@ -71,6 +72,17 @@ TEST(Gap, FollowsAFunnelInManyDimensions) {
     EXPECT_EQ(result.verdict, Verdict::reliable);
     EXPECT_NEAR(result.log_evidence.value, 0, 0.05);
     EXPECT_NEAR(result.summary[0].sd, 0.5, 0.05);
+  }
+}
+
+TEST(Gap, WeighsHeavyTailedModesInManyDimensions) {
+  for (std::uint64_t seed = 0; seed < 2; ++seed) {
+    Random random(seed);
+    const auto target = known::random_target(40, 12, known::Shape::heavy_tailed, random);
+    const auto result =
+        assess(target.posterior, Gaussian::diagonal(target.centres[0], target.widths[0]));
+    EXPECT_NEAR(result.log_evidence.value, 0, 0.05);
+    EXPECT_EQ(result.missed_modes.size(), target.centres.size() - 1);
   }
 }
 
