@@ -74,8 +74,10 @@ TEST_F(Command, NeverHarmsAnExistingFile) {
 }
 
 TEST_F(Command, RefusesInputPastItsLimitsInLittleMemory) {
-  // AddressSanitizer reserves far more than the cap.
-  const std::string cap = dlsym(RTLD_DEFAULT, "__asan_init") ? "" : "ulimit -d 200000;";
+  // AddressSanitizer reserves far more than the cap. So does each thread of the OpenBLAS that a
+  // shared Ceres loads.
+  const std::string cap =
+      dlsym(RTLD_DEFAULT, "__asan_init") ? "" : "ulimit -d 200000; OPENBLAS_NUM_THREADS=1";
   const std::string fit = "fit --family gaussian ";
   write("huge", "");
   std::filesystem::resize_file(folder / "huge", most_table_bytes + 1);
