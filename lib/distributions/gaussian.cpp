@@ -85,10 +85,8 @@ Gaussian::Gaussian(Parts parts) {
     parts.sds[i] = std::hypot(parts.sds[i], parts.factor.row(i).stableNorm());
   }
   if (parts.form == Form::low_rank) {
-    const Matrix scaled = parts.whitening.col(0).asDiagonal() * parts.factor;
-    const Spectrum spectrum = symmetric_spectrum(multiply_at_b(scaled, scaled));
-    const Vector roots = (1 + spectrum.values.array().max(0)).sqrt();
-    parts.axes = multiply(scaled, spectrum.vectors);
+    parts.axes = with_orthogonal_columns(parts.whitening.col(0).asDiagonal() * parts.factor);
+    const Vector roots = (1 + parts.axes.colwise().squaredNorm().array()).sqrt();
     parts.stretch = (roots.array() + 1).inverse();
     parts.shrink = -parts.stretch.cwiseQuotient(roots);
     for (const double root : roots) parts.log_determinant += 2 * std::log(root);
@@ -111,6 +109,10 @@ Gaussian Gaussian::low_rank(Vector mean, Vector scales, Matrix factor) {
   require_size("Gaussian: each column of factor", factor.rows(), mean.size());
   require_count("Gaussian: the rank", factor.cols(), 1, limits::dense_dimension);
   require_finite("Gaussian: factor", factor);
+  require_size("Gaussian: sd", scales.size(), mean.size());
+  require_positive("Gaussian: sd", scales);
+  // A smaller scale is within rounding of the same covariance, and leaves the density no digits.
+  scales = scales.cwiseMax(1e-7 * factor.rowwise().stableNorm());
   return Gaussian(Parts{Form::low_rank, std::move(mean), std::move(scales), std::move(factor)});
 }
 

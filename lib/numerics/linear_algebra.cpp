@@ -148,4 +148,22 @@ Spectrum symmetric_spectrum(const MatrixView& matrix) {
   return {solver.eigenvalues(), solver.eigenvectors()};
 }
 
+Matrix with_orthogonal_columns(const MatrixView& matrix) {
+  const Spectrum spectrum = symmetric_spectrum(multiply_at_b(matrix, matrix));
+  Matrix turned = multiply(matrix, spectrum.vectors);
+  // The Gram matrix loses the short columns beside a very long one; Jacobi's rotations do not.
+  const bool is_graded = spectrum.values.maxCoeff() > 1e6 * spectrum.values.minCoeff();
+  for (int sweep = 0; is_graded && sweep < 3; ++sweep) {
+    for (Index j = turned.cols() - 1; j > 0; --j) {
+      for (Index i = 0; i < j; ++i) {
+        Eigen::JacobiRotation<double> rotation;
+        rotation.makeJacobi(turned.col(i).squaredNorm(), turned.col(i).dot(turned.col(j)),
+                            turned.col(j).squaredNorm());
+        turned.applyOnTheRight(i, j, rotation);
+      }
+    }
+  }
+  return turned;
+}
+
 }  // namespace divfit

@@ -39,4 +39,7 @@ struct Spectrum {
 };
 Spectrum symmetric_spectrum(const MatrixView& matrix);
 
+// matrix · V for the rotation V that makes its columns orthogonal.
+Matrix with_orthogonal_columns(const MatrixView& matrix);
+
 }  // namespace divfit

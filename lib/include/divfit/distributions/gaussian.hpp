@@ -14,7 +14,8 @@ class Gaussian final : public Distribution {
 
   Gaussian(double mean, double sd);
   static Gaussian diagonal(Vector mean, Vector sds);
-  // Σ = diag(scales²) + factor factorᵀ.
+  // Σ = diag(scales²) + factor factorᵀ. A scale is raised to at least 10⁻⁷ of its row of the
+  // factor.
   static Gaussian low_rank(Vector mean, Vector scales, Matrix factor);
   static Gaussian full(Vector mean, const MatrixView& covariance);
   // Σ = lower lowerᵀ. Entries above the diagonal are ignored.
