@@ -8,8 +8,8 @@
 #include "lib/core/checks.hpp"
 #include "lib/distributions/argument_checks.hpp"
 #include "lib/distributions/describe.hpp"
-#include "lib/kernels/elementwise.hpp"
-#include "lib/kernels/gaussian.hpp"
+#include "lib/distributions/kernel_grid.hpp"
+#include "lib/distributions/kernel_tree.hpp"
 
 namespace divfit {
 namespace {
@@ -57,11 +57,22 @@ Samples kernel_centres(const Samples& samples, const Vector& bandwidths) {
 
 }  // namespace
 
+// In units of the bandwidths, about `origin`.
+struct KernelDensity::Sums {
+  Vector origin;
+  KernelTree tree;
+  std::optional<KernelGrid> grid;
+};
+
 KernelDensity::KernelDensity(const Samples& samples, std::optional<double> bandwidth)
     : bandwidths_(choose_bandwidths(samples, bandwidth)),
-      centres_(kernel_centres(samples, bandwidths_)),
-      log_weights_(centres_.size()) {
-  kernels::log(centres_.weights().data(), centres_.size(), log_weights_.data());
+      centres_(kernel_centres(samples, bandwidths_)) {
+  const Vector origin = centres_.points().row(centres_.size() / 2);
+  const Matrix scaled = (centres_.points().rowwise() - origin.transpose()).array().rowwise() /
+                        bandwidths_.transpose().array();
+  require_finite("KernelDensity: samples / bandwidth", scaled);
+  sums_ = std::make_shared<const Sums>(
+      Sums{origin, {scaled, centres_.weights()}, KernelGrid::over(scaled, centres_.weights())});
 }
 
 std::string KernelDensity::describe() const {
@@ -77,16 +88,12 @@ Matrix KernelDensity::covariance() const {
 }
 
 void KernelDensity::write_log_densities(const MatrixView& points, VectorOut out) const {
-  const Vector whitening = bandwidths_.cwiseInverse();
-  const double peak = whitening.array().log().sum() - 0.5 * dimension() * log_two_pi;
-  const Index count = centres_.size();
-  Vector terms(count);
+  const double peak = -bandwidths_.array().log().sum() - 0.5 * dimension() * log_two_pi;
+  Vector point(dimension());
   for (Index i = 0; i < points.rows(); ++i) {
-    const Vector point = points.row(i);
-    kernels::gaussian_log_densities({centres_.points().data(), count, dimension(), count},
-                                    point.data(), whitening.data(), false, peak, terms.data());
-    terms += log_weights_;
-    out[i] = kernels::log_sum_exp(terms.data(), count);
+    point = (points.row(i).transpose() - sums_->origin).cwiseQuotient(bandwidths_);
+    const auto sum = sums_->grid ? sums_->grid->sum(point) : std::nullopt;
+    out[i] = peak + (sum ? std::log(*sum) : sums_->tree.log_sum(point));
   }
 }
 

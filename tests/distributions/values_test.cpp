@@ -71,6 +71,38 @@ TEST(Densities, DiscreteQuantilesInvertTheCdfAtItsSteps) {
   }
 }
 
+TEST(Densities, ALowRankGaussianKeepsItsDigitsAsOneScaleVanishes) {
+  Random random(6);
+  for (const Index rank : {1, 2, 3}) {
+    const Gaussian low_rank = Gaussian::low_rank(Vector::Zero(5), Vector{{1, 2, 1e-140, 1, 0.5}},
+                                                 random.normals(5, rank));
+    const Gaussian full = Gaussian::full(low_rank.mean(), low_rank.covariance());
+    const Matrix points = full.draws(20);
+    EXPECT_LT((low_rank.log_densities(points) - full.log_densities(points)).norm(), 1e-6) << rank;
+  }
+}
+
+TEST(Densities, AKernelDensityMatchesThePlainSumNearAndFar) {
+  Random random(7);
+  for (const Index dimension : {2, 3, 5}) {
+    const Samples samples(random.normals(5000, dimension), random.uniforms(5000, 1));
+    const double width = 0.3;
+    const Matrix points =
+        Vector::LinSpaced(200, 0, 8).asDiagonal() * random.normals(200, dimension);
+    const Vector found = KernelDensity(samples, width).log_densities(points);
+    for (Index i = 0; i < points.rows(); ++i) {
+      const Eigen::ArrayXd logs =
+          (samples.points().rowwise() - points.row(i)).rowwise().squaredNorm() /
+          (-2 * width * width);
+      const double sum = (samples.weights().array() * (logs - logs.maxCoeff()).exp()).sum();
+      EXPECT_NEAR(found[i],
+                  logs.maxCoeff() + std::log(sum) -
+                      dimension * std::log(width * std::sqrt(2 * std::numbers::pi)),
+                  1e-7);
+    }
+  }
+}
+
 TEST(Densities, EveryFormOfAGaussianAgreesInManyDimensions) {
   Random random(5);
   const Gaussian low_rank =

@@ -30,9 +30,11 @@ class KernelDensity final : public Distribution {
   std::vector<double> landmarks(Index coordinate) const override;
 
  private:
+  struct Sums;
+
   Vector bandwidths_;
   Samples centres_;
-  Vector log_weights_;
+  std::shared_ptr<const Sums> sums_;
 };
 
 }  // namespace divfit
