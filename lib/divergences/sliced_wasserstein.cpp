@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "divfit/distributions/samples.hpp"
 #include "lib/core/checks.hpp"
 #include "lib/core/parallel.hpp"
+#include "lib/distributions/gaussian_parts.hpp"
 #include "lib/divergences/estimates.hpp"
 #include "lib/nodes/sobol.hpp"
 #include "lib/numerics/linear_algebra.hpp"
+#include "lib/transport/bands.hpp"
 #include "lib/transport/line_transport.hpp"
 #include "lib/transport/problem.hpp"
 
@@ -42,16 +45,51 @@ Samples cloud_of(const Distribution& distribution, std::uint64_t seed) {
   return Samples(distribution.from_unit_cube(sobol_points(count, distribution.dimension(), seed)));
 }
 
-Vector distances_along(const Matrix& directions, const Samples& p, const Samples& q, double order) {
+// A distribution's projections on each of some directions.
+using Projector = std::function<std::vector<SortedAtoms>(const MatrixView& directions)>;
+
+// A Gaussian's projection is a Gaussian, so it needs no draws.
+Projector gaussians_projector(const std::vector<WeightedPart>& parts) {
+  const Index count = std::clamp<Index>(8192 / std::ssize(parts), 64, 2048);
+  return [parts, count, normal = normal_bands(count)](const MatrixView& directions) {
+    Matrix values(count * parts.size(), directions.cols());
+    Vector masses(values.rows());
+    for (Index k = 0; k < std::ssize(parts); ++k) {
+      const auto& part = dynamic_cast<const Gaussian&>(*parts[k].distribution);
+      const Index own = part.form() == Gaussian::Form::full ? 0 : part.dimension();
+      Matrix spreads(own + part.factor().cols(), directions.cols());
+      spreads.topRows(own) = part.scales().head(own).asDiagonal() * directions.topRows(own);
+      spreads.bottomRows(part.factor().cols()) = multiply_at_b(part.factor(), directions);
+      values.middleRows(k * count, count) =
+          multiply(normal.values, spreads.colwise().stableNorm()).rowwise() +
+          multiply_at_b(part.mean(), directions).row(0);
+      masses.segment(k * count, count) = parts[k].weight * normal.masses;
+    }
+    std::vector<SortedAtoms> shadows;
+    for (const auto& shadow : values.colwise()) shadows.push_back(sort_atoms(shadow, masses));
+    return shadows;
+  };
+}
+
+Projector projector_of(const Distribution& distribution, std::uint64_t seed) {
+  if (is_made_of_gaussians(distribution)) return gaussians_projector(parts_of(distribution));
+  return [cloud = cloud_of(distribution, seed)](const MatrixView& directions) {
+    const Matrix values = multiply(cloud.points(), directions);
+    const auto masses = cloud.weights().head(cloud.is_weighted() ? cloud.size() : 0);
+    std::vector<SortedAtoms> shadows;
+    for (const auto& shadow : values.colwise()) shadows.push_back(sort_atoms(shadow, masses));
+    return shadows;
+  };
+}
+
+Vector distances_along(const Matrix& directions, const Projector& p, const Projector& q,
+                       double order) {
   Vector distances(directions.cols());
   for_blocks(directions.cols(), 6, [&](Index begin, Index size) {
-    const Matrix p_shadows = multiply(p.points(), directions.middleCols(begin, size));
-    const Matrix q_shadows = multiply(q.points(), directions.middleCols(begin, size));
-    for (Index j = 0; j < size; ++j) {
-      distances[begin + j] = line_wasserstein(
-          sort_atoms(p_shadows.col(j), p.weights().head(p.is_weighted() ? p.size() : 0)),
-          sort_atoms(q_shadows.col(j), q.weights().head(q.is_weighted() ? q.size() : 0)), order);
-    }
+    const std::vector<SortedAtoms> p_shadows = p(directions.middleCols(begin, size));
+    const std::vector<SortedAtoms> q_shadows = q(directions.middleCols(begin, size));
+    for (Index j = 0; j < size; ++j)
+      distances[begin + j] = line_wasserstein(p_shadows[j], q_shadows[j], order);
   });
   return distances;
 }
@@ -77,8 +115,8 @@ Estimate SlicedWasserstein::between(const Distribution& p, const Distribution& q
     Random random(options.seed, replicate);
     const std::uint64_t draw_seed = random.bits();
     distances.col(replicate) =
-        distances_along(slice_directions(p.dimension(), each, random), cloud_of(p, draw_seed),
-                        cloud_of(q, draw_seed), order_);
+        distances_along(slice_directions(p.dimension(), each, random), projector_of(p, draw_seed),
+                        projector_of(q, draw_seed), order_);
   });
   const double longest = std::max(distances.maxCoeff(), 1e-300);
   const Vector means = (distances / longest).array().pow(order_).colwise().mean();

@@ -10,6 +10,7 @@
 #include "divfit/divergences/alpha_divergence.hpp"
 #include "divfit/divergences/wasserstein.hpp"
 #include "lib/core/parallel.hpp"
+#include "lib/distributions/gaussian_parts.hpp"
 #include "lib/kernels/elementwise.hpp"
 #include "lib/numerics/linear_algebra.hpp"
 #include "lib/numerics/moments.hpp"
@@ -134,7 +135,11 @@ class GaussianKernel final : public Objective {
     return cost;
   }
 
-  ObjectiveTraits traits() const override { return {.tolerance = 1e-13, .reaches_zero = false}; }
+  // In many dimensions the kernel hardly sees the covariance, so its last digits come very slowly.
+  ObjectiveTraits traits() const override {
+    const double size = std::clamp(target_.front().centres.dimension() / 4.0, 1.0, 25.0);
+    return {.tolerance = 1e-13 * std::pow(size, 4), .reaches_zero = false};
+  }
 
  private:
   // Adds the derivatives of factor × the mean kernel between part and cloud, and returns that.
@@ -169,12 +174,6 @@ class GaussianKernel final : public Objective {
   double scale_;
 };
 
-bool is_made_of_gaussians(const Distribution& distribution) {
-  return std::ranges::all_of(Components(distribution).parts, [](const Distribution* part) {
-    return dynamic_cast<const Gaussian*>(part) != nullptr;
-  });
-}
-
 std::vector<Cloud> target_clouds(const Distribution& target, Effort effort, std::uint64_t seed) {
   if (is_made_of_gaussians(target)) return clouds_of(target);
   const Index fine_count = target.kind() == Kind::continuous ? 16384 : limits::entries;
@@ -193,18 +192,18 @@ std::unique_ptr<Objective> gaussian_objective(const Distribution& target,
     return std::make_unique<GaussianKernel>(target_clouds(target, effort, seed), *mmd->gamma(),
                                             mmd_scale(target, *mmd->gamma()));
   }
-  if (!dynamic_cast<const Gaussian*>(&example)) return nullptr;
+  const bool is_single = dynamic_cast<const Gaussian*>(&example) != nullptr;
   const auto* gaussian = dynamic_cast<const Gaussian*>(&target);
   const auto* alpha = dynamic_cast<const AlphaDivergence*>(&divergence);
-  if (alpha && (gaussian || (alpha->order() == 1 && target.variances().allFinite()))) {
+  if (is_single && alpha && (gaussian || (alpha->order() == 1 && target.variances().allFinite()))) {
     return std::make_unique<GaussianAlpha>(target, alpha->order());
   }
   const auto* wasserstein = dynamic_cast<const Wasserstein*>(&divergence);
-  if (gaussian && wasserstein && wasserstein->order() == 2)
+  if (is_single && gaussian && wasserstein && wasserstein->order() == 2)
     return std::make_unique<GaussianTransport>(*gaussian);
-  if (wasserstein && target.dimension() > 1)
-    return sliced_gaussian_objective(target, wasserstein->order(), effort, seed);
-  return nullptr;
+  if (!wasserstein || target.dimension() == 1) return nullptr;
+  const auto sliced = is_single ? sliced_gaussian_objective : sliced_mixture_objective;
+  return sliced(target, Slices(target, example, effort, seed), wasserstein->order(), effort);
 }
 
 }  // namespace divfit

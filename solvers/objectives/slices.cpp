@@ -4,129 +4,24 @@
 #include <numbers>
 
 #include "divfit/core/limits.hpp"
-#include "divfit/distributions/gaussian.hpp"
-#include "divfit/distributions/log_densities.hpp"
 #include "lib/core/parallel.hpp"
 #include "lib/nodes/sobol.hpp"
 #include "lib/numerics/linear_algebra.hpp"
-#include "lib/transport/line_transport.hpp"
 #include "solvers/families/members.hpp"
-#include "solvers/objectives/gaussian_pull.hpp"
-#include "solvers/objectives/histogram_transport.hpp"
+#include "solvers/objectives/shares.hpp"
 #include "solvers/objectives/sketch.hpp"
 
 namespace divfit {
 namespace {
 
-// The mean of the quantile function between each two neighbouring `levels`.
-Vector band_means(const SortedAtoms& atoms, const Vector& levels) {
-  const Index count = atoms.values.size();
-  const auto mass = [&](Index i) {
-    return atoms.masses.size() > 0 ? atoms.masses[i] : 1.0 / count;
-  };
-  Vector means = Vector::Zero(levels.size() - 1);
-  Index atom = 0;
-  double atom_end = mass(0);
-  for (Index band = 0; band < means.size(); ++band) {
-    double from = levels[band];
-    for (; atom_end < levels[band + 1] && atom + 1 < count; atom_end += mass(++atom)) {
-      means[band] += (atom_end - std::exchange(from, atom_end)) * atoms.values[atom];
-    }
-    means[band] += (levels[band + 1] - from) * atoms.values[atom];
-    means[band] /= levels[band + 1] - levels[band];
-  }
-  return means;
+Index slice_count(const Distribution& example, Effort effort) {
+  const Index square = example.dimension() * example.dimension();
+  if (effort == Effort::rough) return std::min<Index>(2 * square, 256);
+  // A covariance is only determined by more slices than it has entries.
+  const bool is_dense =
+      member_as<Gaussian>(*Components(example).parts[0]).form() == Gaussian::Form::full;
+  return std::min(16 * square, std::clamp<Index>(is_dense ? square : 0, 1024, 16384));
 }
-
-// Both sides' quantile functions are averaged over the same bands, which narrow in the tails.
-class SlicedGaussian final : public Objective {
- public:
-  SlicedGaussian(const Distribution& target, double order, Effort effort, std::uint64_t seed)
-      : ground_{order} {
-    const bool is_fine = effort == Effort::fine;
-    const Index bands = is_fine ? 256 : 32;
-    const Vector levels =
-        Vector::LinSpaced(bands + 1, 0, std::numbers::pi).unaryExpr([](double angle) {
-          return (1 - std::cos(angle)) / 2;
-        });
-    const Vector heights = levels.unaryExpr([](double level) {
-      return std::exp(normal_log_density(standard_normal_quantile(level), 0.0, 1.0));
-    });
-    widths_ = levels.tail(bands) - levels.head(bands);
-    scores_ = (heights.head(bands) - heights.tail(bands)).cwiseQuotient(widths_);
-
-    const Index dimension = target.dimension();
-    const Index slices =
-        std::min<Index>(dimension * dimension * (is_fine ? 16 : 2), is_fine ? 1024 : 256);
-    const Spread spread = spread_of(target);
-    centre_ = spread.centre;
-    directions_ =
-        even_directions(dimension, slices, seed) * (std::sqrt(dimension) / spread.sds.stableNorm());
-    if (const auto* gaussian = dynamic_cast<const Gaussian*>(&target)) {
-      quantiles_ = multiply(
-          scores_, multiply_at_b(gaussian->cholesky_factor(), directions_).colwise().norm());
-      return;
-    }
-    const Samples points = sketch(target,
-                                  !is_fine                            ? 1024
-                                  : target.kind() == Kind::continuous ? 16384
-                                                                      : limits::entries,
-                                  seed);
-    const Matrix centred = points.points().rowwise() - centre_.transpose();
-    quantiles_.resize(bands, slices);
-    for_blocks(slices, 8, [&](Index begin, Index size) {
-      const Matrix shadows = multiply(centred, directions_.middleCols(begin, size));
-      for (Index s = 0; s < size; ++s) {
-        const SortedAtoms atoms = sort_atoms(
-            shadows.col(s), points.weights().head(points.is_weighted() ? points.size() : 0));
-        quantiles_.col(begin + s) = band_means(atoms, levels);
-      }
-    });
-  }
-
-  double evaluate(const Member& member, VectorOut gradient) override {
-    const auto& q = member.distribution.as<Gaussian>();
-    const Matrix lower = q.cholesky_factor();
-    const Matrix whitened = multiply_at_b(lower, directions_);
-    const Vector means = multiply_at_b(directions_, q.mean() - centre_);
-    const Index slices = means.size();
-    Vector by_mean = Vector::Zero(slices);
-    Vector by_variance = Vector::Zero(slices);
-    const double cost = sum_blocks(slices, 64, [&](Index begin, Index size) {
-      double sum = 0;
-      for (Index s = begin; s < begin + size; ++s) {
-        const double sd = whitened.col(s).norm();
-        for (Index band = 0; band < widths_.size(); ++band) {
-          const double gap = means[s] + sd * scores_[band] - quantiles_(band, s);
-          const double pull = widths_[band] * ground_.signed_power(gap);
-          sum += pull * gap;
-          by_mean[s] += pull;
-          by_variance[s] += pull * scores_[band];
-        }
-        by_variance[s] /= 2 * sd;
-      }
-      return sum;
-    });
-    const double factor = ground_.order / slices;
-    add_pull(member, 0, q.mean(), lower,
-             {0, factor * multiply(whitened, by_mean),
-              factor * multiply_a_bt(whitened * by_variance.asDiagonal(), whitened)},
-             gradient);
-    return cost / slices;
-  }
-
-  ObjectiveTraits traits() const override {
-    return {.tolerance = 1e-10, .has_kinks = ground_.order < 2};
-  }
-
- private:
-  GroundCost ground_;
-  Vector centre_;
-  Matrix directions_;
-  Vector widths_;
-  Vector scores_;
-  Matrix quantiles_;
-};
 
 }  // namespace
 
@@ -145,9 +40,45 @@ Matrix even_directions(Index dimension, Index count, std::uint64_t seed) {
   return directions;
 }
 
-std::unique_ptr<Objective> sliced_gaussian_objective(const Distribution& target, double order,
-                                                     Effort effort, std::uint64_t seed) {
-  return std::make_unique<SlicedGaussian>(target, order, effort, seed);
+GaussianPull Slices::Shadow::pull(double log_weight, const Vector& by_means,
+                                  const Vector& by_sds) const {
+  const Vector by_variances = 0.5 * by_sds.cwiseQuotient(sds);
+  return {log_weight, multiply(whitened, by_means),
+          multiply_a_bt(whitened * by_variances.asDiagonal(), whitened)};
+}
+
+Slices::Slices(const Distribution& target, const Distribution& example, Effort effort,
+               std::uint64_t seed)
+    : target_(target), effort_(effort), seed_(seed) {
+  const Spread spread = spread_of(target);
+  centre_ = spread.centre;
+  directions_ = even_directions(centre_.size(), slice_count(example, effort), seed) *
+                (std::sqrt(centre_.size()) / spread.sds.stableNorm());
+}
+
+Slices::Shadow Slices::shadow_of(const Gaussian& gaussian) const {
+  Shadow shadow{gaussian.cholesky_factor()};
+  shadow.whitened = multiply_at_b(shadow.lower, directions_);
+  shadow.means = multiply_at_b(directions_, gaussian.mean() - centre_);
+  shadow.sds = shadow.whitened.colwise().norm();
+  return shadow;
+}
+
+void Slices::visit_target(const std::function<void(Index, const SortedAtoms&)>& visit) const {
+  const Index fine_count = target_.kind() == Kind::continuous ? 16384 : limits::entries;
+  const Samples points = sketch(target_, effort_ == Effort::fine ? fine_count : 1024, seed_);
+  const Matrix centred = points.points().rowwise() - centre_.transpose();
+  const auto weights = points.weights().head(points.is_weighted() ? points.size() : 0);
+  for_blocks(count(), 8, [&](Index begin, Index size) {
+    const Matrix shadows = multiply(centred, directions_.middleCols(begin, size));
+    for (Index s = 0; s < size; ++s) visit(begin + s, sort_atoms(shadows.col(s), weights));
+  });
+}
+
+ObjectiveTraits Slices::traits(double order) const {
+  // In many dimensions the last digits come slowly, and are far below the noise of the slices.
+  return {.tolerance = 1e-10 * std::pow(std::clamp(centre_.size() / 3.0, 1.0, 30.0), 3),
+          .has_kinks = order < 2};
 }
 
 }  // namespace divfit

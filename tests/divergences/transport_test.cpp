@@ -138,5 +138,16 @@ TEST(Wasserstein, SlicingIsNamedAndScalesAShiftByTheDimension) {
   EXPECT_CLOSE(sliced.value, 1, 1e-10);
 }
 
+TEST(SlicedWasserstein, ProjectsGaussiansWithoutSamplingThem) {
+  const Gaussian thin = Gaussian::low_rank(Vector{{1, 2, 3}}, Vector::Ones(3), Vector{{1, 2, -1}});
+  const Gaussian round = Gaussian::diagonal(Vector::Zero(3), Vector::Ones(3));
+  const Mixture p({0.3, 0.7}, {thin, round});
+  const Mixture same({0.7, 0.3}, {round, Gaussian::full(thin.mean(), thin.covariance())});
+  EXPECT_LT(measure(p, same, SlicedWasserstein{1}).value, 1e-10);
+  // Every slice is N(0, 1) against N(0, 3²).
+  const Gaussian wide = Gaussian::diagonal(Vector::Zero(3), Vector::Constant(3, 3));
+  EXPECT_NEAR(measure(round, wide, SlicedWasserstein{2}).value, 2, 1e-5);
+}
+
 }  // namespace
 }  // namespace divfit
