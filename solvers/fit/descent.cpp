@@ -14,7 +14,8 @@ Descent::Descent(const Problem& problem, const Distribution& example, Effort eff
           make_objective(problem.target, problem.divergence, example, effort, problem.seed)) {}
 
 double Descent::tolerance() const {
-  return std::max(objective_->traits().tolerance, effort_ == Effort::fine ? 0 : 1e-7);
+  const double rough = problem_.target.dimension() > 4 ? 1e-5 : 1e-7;
+  return std::max(objective_->traits().tolerance, effort_ == Effort::fine ? 0 : rough);
 }
 
 bool Descent::is_perfect(const Solution& solution) const {

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "divfit/distributions/mixture.hpp"
 #include "divfit/divergences/kl.hpp"
 #include "lib/core/checks.hpp"
+#include "solvers/families/members.hpp"
 #include "solvers/mixtures/likelihood_search.hpp"
 #include "solvers/starts/starts.hpp"
 
@@ -15,6 +17,19 @@ namespace {
 void rank_solutions(std::vector<Solution>& solutions, const SpreadFloor& floor) {
   std::ranges::stable_sort(solutions, {}, [&](const Solution& solution) {
     return std::tuple(solution.cost == infinity, floor.holds(solution.member), solution.cost);
+  });
+}
+
+// Whether each part of `a` has one in `b` of about its place and size.
+bool is_near(const Distribution& a, const Distribution& b) {
+  return std::ranges::all_of(parts_of(a), [&](const WeightedPart& own) {
+    const Spread spread = spread_of(*own.distribution);
+    return std::ranges::any_of(parts_of(b), [&](const WeightedPart& part) {
+      const Spread other = spread_of(*part.distribution);
+      const Vector gaps =
+          (other.centre - spread.centre).cwiseAbs().cwiseMax((other.sds - spread.sds).cwiseAbs());
+      return (gaps.array() < 0.25 * spread.sds.array()).all();
+    });
   });
 }
 
@@ -38,6 +53,11 @@ std::vector<AnyDistribution> shortlist(const Problem& problem,
   for (const Solution& solution : solutions) {
     if (kept.size() == 3 || least == infinity || std::abs(solution.cost - least) > margin) break;
     if (solution.cost - last < 0.01 * margin) continue;
+    // On random nodes, one optimum has a slightly different cost each time it is found.
+    const auto is_repeat = [&](const Distribution& other) {
+      return is_near(solution.member, other);
+    };
+    if (problem.target.dimension() > 2 && std::ranges::any_of(kept, is_repeat)) continue;
     kept.push_back(solution.member);
     last = solution.cost;
   }
