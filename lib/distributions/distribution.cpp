@@ -179,7 +179,8 @@ std::vector<double> Distribution::landmarks(Index /*coordinate*/) const {
     if (!std::isfinite(edge)) continue;
     // Stands in for quantiles that rounded onto the edge.
     const double least_distance = std::max(1e-290, 2e-15 * std::abs(edge));
-    if (std::ranges::count(marks, edge) > 1) {
+    const auto is_on_edge = [&](double mark) { return std::abs(mark - edge) <= least_distance; };
+    if (std::ranges::count_if(marks, is_on_edge) > 1) {
       marks.push_back(edge + std::copysign(2 * least_distance, box.lower[0] == edge ? 1 : -1));
     }
     refine_geometrically(marks, edge, least_distance);

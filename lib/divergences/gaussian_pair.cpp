@@ -25,13 +25,14 @@ double axis_log_form(double shift, double log_variance, double order) {
   const double rest = 1 - order;
   const double variance = order + rest * std::exp(log_variance);
   if (variance <= 0) return infinity;
-  const double log_mix =
-      std::abs(log_variance) * std::max(order, 1.0) < 30
-          ? std::log1p(order * exp_less_tangent(-rest * log_variance) +
-                       rest * exp_less_tangent(order * log_variance))
-          : (std::isinf(variance) ? std::log(rest) + log_variance : std::log(variance)) -
-                rest * log_variance;
-  return (shift * shift / variance + log_mix / (order * rest)) / 2;
+  const bool overflows = std::isinf(variance);
+  const double log_blend = overflows ? std::log(rest) + log_variance : std::log(variance);
+  const double log_mix = std::abs(log_variance) * std::max(order, 1.0) < 30
+                             ? std::log1p(order * exp_less_tangent(-rest * log_variance) +
+                                          rest * exp_less_tangent(order * log_variance))
+                             : log_blend - rest * log_variance;
+  const double z = shift / (overflows ? std::exp(log_blend / 2) : std::sqrt(variance));
+  return (z * z + log_mix / (order * rest)) / 2;
 }
 
 bool are_diagonal(const Gaussian& p, const Gaussian& q) {

@@ -135,7 +135,7 @@ std::vector<Panel> first_panels(const Line& line, std::vector<Remainder>& ends) 
     const auto step = static_cast<Index>(edge.side);
     const auto within = [&](Index mark) { return mark >= 0 && mark < std::ssize(marks); };
     Index last = first + step;
-    while (within(last) && std::abs(marks[last] - edge.at) < 0x1p14 * edge.nearest) last += step;
+    while (within(last) && std::abs(marks[last] - edge.at) < edge.zone()) last += step;
     if (!within(first) || !within(last)) continue;
     const auto gaps = std::ranges::subrange(taken.begin() + std::min(first, last) + 1,
                                             taken.begin() + std::max(first, last) + 1);

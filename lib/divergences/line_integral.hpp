@@ -15,6 +15,9 @@ struct SingularEdge {
   double at;
   double side;     // +1 if the power law lies above it, −1 if below
   double nearest;  // the least distance at which the function can be trusted; a power of two
+
+  // The least stretch beside it that is taken as one power law.
+  double zone() const { return 0x1p14 * nearest; }
 };
 
 struct Line {

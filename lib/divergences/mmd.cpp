@@ -9,6 +9,7 @@
 #include "lib/core/parallel.hpp"
 #include "lib/divergences/embedding.hpp"
 #include "lib/divergences/estimates.hpp"
+#include "lib/divergences/line_integral.hpp"
 #include "lib/kernels/elementwise.hpp"
 #include "lib/nodes/nodes.hpp"
 #include "lib/nodes/sobol.hpp"
@@ -39,6 +40,28 @@ struct Difference {
   }
 };
 
+// A pole can hold much of the mass nearer than doubles resolve, so beside one the CDF is used.
+Embedding::Cloud quadrature_cloud(const Distribution& density, int resolution) {
+  Nodes nodes = cover({&density}, resolution, 0);
+  Vector masses = density.log_densities(nodes.points) + nodes.log_volumes;
+  kernels::exp(masses.data(), masses.size(), 0, masses.data());
+  const Line line = line_under({&density});
+  for (const SingularEdge& edge : line.edges) {
+    if (density.log_density(edge.at) < infinity) continue;
+    const auto distance = [&](double x) { return std::abs(x - edge.at); };
+    double end = edge.at;
+    for (const double mark : line.marks) {
+      if (distance(mark) <= edge.zone() && distance(mark) > distance(end)) end = mark;
+    }
+    for (Index i = 0; i < masses.size(); ++i) {
+      if (distance(nodes.points(i, 0)) < distance(end)) masses[i] = 0;
+    }
+    masses[edge.side > 0 ? 0 : masses.size() - 1] +=
+        edge.side > 0 ? density.cdf(end) : 1 - density.cdf(end);
+  }
+  return {std::move(nodes.points), masses / masses.sum()};
+}
+
 Estimate norm_by_quadrature(const Difference& difference, const Mmd& kernel) {
   // The RBF kernel takes linear time on a line, and any other quadratic.
   const Index most_nodes = kernel.kernel() ? 1024 : 65536;
@@ -47,12 +70,10 @@ Estimate norm_by_quadrature(const Difference& difference, const Mmd& kernel) {
     Embedding embedding = difference.exact;
     Index count = 0;
     for (const auto [weight, part] : difference.densities) {
-      Nodes nodes = cover({part}, resolution, 0);
-      Vector masses = part->log_densities(nodes.points) + nodes.log_volumes;
-      masses = (masses.array() == infinity).select(-infinity, masses);
-      const double total = kernels::exp(masses.data(), masses.size(), 0, masses.data());
-      count += masses.size();
-      embedding.add({std::move(nodes.points), weight / total * masses});
+      Embedding::Cloud cloud = quadrature_cloud(*part, resolution);
+      cloud.weights *= weight;
+      count += cloud.weights.size();
+      embedding.add(std::move(cloud));
     }
     const double coarser = std::exchange(result.value, squared_norm(embedding, kernel));
     result.error = std::abs(result.value - coarser);

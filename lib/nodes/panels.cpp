@@ -52,10 +52,13 @@ LineRule panel_rule(const std::vector<double>& marks, int resolution) {
             radius * Gauss::weights()[i];
       }
     }
+    // Rounding must not put a node on a mark, where a density may have no bound.
+    auto points = rule.points.segment(at - pieces * 2 * half, pieces * 2 * half);
+    points = points.cwiseMax(std::nextafter(marks[gap - 1], infinity))
+                 .cwiseMin(std::nextafter(marks[gap], -infinity));
   }
-  // Rounding must not put a node on an edge, where a density may have no bound.
-  rule.points = rule.points.cwiseMax(std::nextafter(marks.front(), infinity))
-                    .cwiseMin(std::nextafter(marks.back(), -infinity));
+  // The first gap may be too narrow to have an inside.
+  rule.points = rule.points.cwiseMax(std::nextafter(marks.front(), infinity));
   return rule;
 }
 

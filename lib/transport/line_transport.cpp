@@ -110,6 +110,29 @@ Estimate in_units_of(double length, const Estimate& mean_power, double order) {
   return transformed(mean_power, [&](double value) { return length * std::pow(value, 1 / order); });
 }
 
+// The stretch beside a pole that doubles cannot divide between atoms, though it may hold much mass.
+struct PoleZone {
+  double lower;
+  double upper;
+  // The power mean of the distances to the atoms that it is matched with.
+  double distance;
+};
+
+PoleZone pole_zone(const SingularEdge& edge, const Atoms& atoms, const Distribution& density,
+                   double order, double length) {
+  const auto [lower, upper] = std::minmax({edge.at, edge.at + edge.side * edge.zone()});
+  const double from = density.cdf(lower);
+  const double to = density.cdf(upper);
+  double sum = 0;
+  double level = 0;
+  for (Index i = 0; i < atoms.masses.size(); ++i) {
+    const double below = std::exchange(level, level + atoms.masses[i]);
+    const double share = std::min(level, to) - std::max(below, from);
+    if (share > 0) sum += share * raised(std::abs(atoms.points(i, 0) - edge.at) / length, order);
+  }
+  return {lower, upper, sum > 0 ? length * std::pow(sum / (to - from), 1 / order) : 0};
+}
+
 // Each atom is spread over the cell of `density` that lies between the same two quantiles.
 Estimate atoms_to_density(const Distribution& discrete, const Distribution& density, double order) {
   const Atoms atoms = discrete.atoms();
@@ -137,6 +160,15 @@ Estimate atoms_to_density(const Distribution& discrete, const Distribution& dens
   std::inplace_merge(line.marks.begin(), line.marks.begin() + landmark_count, line.marks.end());
 
   const double length = typical_length(discrete, density);
+  std::vector<PoleZone> zones;
+  for (const SingularEdge& edge : line.edges) {
+    const PoleZone zone = pole_zone(edge, atoms, density, order, length);
+    if (zone.distance == 0) continue;
+    zones.push_back(zone);
+    const double end = edge.side > 0 ? zone.upper : zone.lower;
+    line.marks.insert(std::ranges::lower_bound(line.marks, end), end);
+  }
+
   const auto integrand = [&](const VectorView& x, const VectorView& log_weights, VectorOut values) {
     Vector log_distances(x.size());
     Index cell = 0;
@@ -145,6 +177,9 @@ Estimate atoms_to_density(const Distribution& discrete, const Distribution& dens
         cell = std::lower_bound(ends.begin(), ends.end(), x[i]) - ends.begin();
       }
       log_distances[i] = std::abs(x[i] - atoms.points(cell, 0)) / length;
+      for (const PoleZone& zone : zones) {
+        if (x[i] > zone.lower && x[i] < zone.upper) log_distances[i] = zone.distance / length;
+      }
     }
     kernels::log(log_distances.data(), x.size(), log_distances.data());
     density.write_log_densities(x, values);

@@ -89,5 +89,19 @@ TEST(HardInputs, MahalanobisGivesTheRankOfCollinearColumns) {
   EXPECT_REJECTED(mahalanobis(Vector::Zero(2), Vector::Ones(2), Matrix::Ones(2, 2)), "rank 1 of 2");
 }
 
+TEST(Renyi, IsFiniteBetweenGaussiansOfFarDifferentScales) {
+  // α Δ² / (2 (1 − α) σ²) outweighs the rest.
+  EXPECT_CLOSE(measure(Gaussian(1e100, 1e50), Gaussian(0, 1e-140), Renyi{0.75}).value, 1.5e100,
+               1e-10);
+}
+
+TEST(Mmd, CountsTheMassAtAPole) {
+  // Under a very wide kernel, MMD is √(2γ) times the gap between the means.
+  for (const Beta& beta : {Beta(0.015, 0.014), Beta(0.035, 0.002), Beta(0.001, 2)}) {
+    EXPECT_NEAR(measure(beta, Samples::of({2}), Mmd{0.5e-6}).value, 1e-3 * (2 - beta.mean()[0]),
+                1e-8);
+  }
+}
+
 }  // namespace
 }  // namespace divfit

@@ -138,6 +138,15 @@ TEST(Wasserstein, SlicingIsNamedAndScalesAShiftByTheDimension) {
   EXPECT_CLOSE(sliced.value, 1, 1e-10);
 }
 
+TEST(Wasserstein, SharesOutTheMassAtAPole) {
+  // The quantile of beta(1, b) is 1 − (1 − u)^(1/b), and all but 2% of it is within 1e-13 of 1.
+  const double b = 0.0005;
+  const double mean = 1 / (1 + b);
+  EXPECT_CLOSE(wasserstein(Samples::of({1, 3, 8}), Beta(1, b), 1).value, 4 - mean, 1e-7);
+  EXPECT_CLOSE(wasserstein(Samples::of({-8, -3, 0}), Beta(b, 1), 1).value, 11.0 / 3 + 1 - mean,
+               1e-7);
+}
+
 TEST(SlicedWasserstein, ProjectsGaussiansWithoutSamplingThem) {
   const Gaussian thin = Gaussian::low_rank(Vector{{1, 2, 3}}, Vector::Ones(3), Vector{{1, 2, -1}});
   const Gaussian round = Gaussian::diagonal(Vector::Zero(3), Vector::Ones(3));
