@@ -49,6 +49,7 @@ class Descent {
   Effort effort_;
   std::unique_ptr<Objective> objective_;
   std::vector<std::vector<double>> edges_;
+  std::optional<std::pair<double, double>> bulk_;  // the range of nearly all the target
 };
 
 }  // namespace divfit

@@ -45,8 +45,8 @@ bool Descent::search_knot(Solution& best, Index index) {
   // An end that has left the target behind can gain a little for ever, by thinning the member out.
   const auto strays = [&](double to) {
     if (!knot.is_integer || knot.most < infinity) return false;
-    const double low = problem_.target.quantile(1e-9);
-    const double high = problem_.target.quantile(1 - 1e-9);
+    if (!bulk_) bulk_.emplace(problem_.target.quantile(1e-9), problem_.target.quantile(1 - 1e-9));
+    const auto [low, high] = *bulk_;
     const double centre = std::midpoint(low, high);
     return std::abs(to - centre) > std::max(3 * (high - low) + 10, std::abs(value - centre));
   };

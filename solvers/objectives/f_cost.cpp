@@ -5,6 +5,7 @@
 #include "divfit/divergences/total_variation.hpp"
 #include "lib/core/parallel.hpp"
 #include "lib/kernels/elementwise.hpp"
+#include "solvers/objectives/integer_groups.hpp"
 #include "solvers/objectives/node_objective.hpp"
 
 namespace divfit {
@@ -20,6 +21,7 @@ class FCost final : public MassCost {
   }
 
   Nodes nodes_for(const Distribution& member) const override {
+    if (auto groups = integer_groups({&target_, &member}, 2048)) return *std::move(groups);
     const Index dimension = target_.dimension();
     if (dimension > 2 || (dimension == 2 && !is_fine_)) {
       // A full covariance has about dimension² / 2 entries to learn from the nodes.

@@ -7,6 +7,7 @@
 #include "divfit/shards/sharded_samples.hpp"
 #include "lib/core/checks.hpp"
 #include "lib/kernels/elementwise.hpp"
+#include "solvers/objectives/integer_groups.hpp"
 
 namespace divfit {
 namespace {
@@ -63,6 +64,8 @@ Samples sketch_shards(const ShardedSamples& shards, Index count, std::uint64_t s
 }  // namespace
 
 Nodes own_nodes(const Distribution& distribution, Index count, std::uint64_t seed) {
+  if (auto groups = integer_groups({&distribution}, std::max<Index>(count, 512)))
+    return *std::move(groups);
   Nodes nodes = distribution.dimension() > 1 ? quasi_random_cover({&distribution}, count, seed)
                                              : cover({&distribution}, 0, seed);
   if (nodes.rule == Rule::quadrature && nodes.points.rows() < count) {

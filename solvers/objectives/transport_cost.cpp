@@ -15,6 +15,8 @@
 namespace divfit {
 namespace {
 
+constexpr double unknown_width = 1e300;
+
 // Nodes along one slice, in ascending order.
 struct Slice {
   std::vector<Index> nodes;
@@ -32,7 +34,8 @@ Slice sort_into_cells(const VectorView& positions, const Vector& widths) {
     const double x = order[i].first;
     const Index node = order[i].second;
     const auto reach = [&](Index other) {
-      if (other < 0 || other == count || widths[node] == 0) return 0.0;
+      if (widths[node] == 0) return 0.0;
+      if (other < 0 || other == count) return widths[node] < unknown_width ? widths[node] / 2 : 0;
       const double share = widths[node] / (widths[node] + widths[order[other].second]);
       return std::min(share * std::abs(order[other].first - x), widths[node]);
     };
@@ -116,7 +119,7 @@ class TransportCost final : public MassCost {
 
   std::vector<Slice> slices_of(const Nodes& nodes) const {
     Vector widths =
-        Vector::Constant(nodes.points.rows(), nodes.rule == Rule::exact_sum ? 0 : 1e300);
+        Vector::Constant(nodes.points.rows(), nodes.rule == Rule::exact_sum ? 0 : unknown_width);
     if (nodes.rule == Rule::quadrature) {
       kernels::exp(nodes.log_volumes.data(), widths.size(), -std::log(scale_), widths.data());
     }

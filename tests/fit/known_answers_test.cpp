@@ -151,5 +151,18 @@ TEST(HardFits, NoFiniteNWhenTheLimitIsAPoisson) {
   EXPECT_THAT(result.reason, ::testing::HasSubstr("poisson(2)"));
 }
 
+TEST(WideIntegers, AreFittedInRuns) {
+  // Under W2, the uniform nearest N(0, σ²) reaches 3σ/√π to each side.
+  const Fit flat = fit(Poisson(1e8), DiscreteUniformFamily{}, Wasserstein{2});
+  const double reach = 3e4 * std::numbers::inv_sqrtpi;
+  EXPECT_NEAR(flat.distribution->bounds().lower[0], 1e8 - reach, 10);
+  EXPECT_NEAR(flat.distribution->bounds().upper[0], 1e8 + reach, 10);
+  // Both are nearly Gaussian, so by symmetry they share a mean.
+  for (const AnyDivergence& divergence : std::vector<AnyDivergence>{Hellinger{}, Mmd{}}) {
+    const Fit counts = fit(Binomial(4'000'000, 0.5), PoissonFamily{}, divergence);
+    EXPECT_NEAR(counts.distribution->mean()[0], 2e6, 1) << divergence->name();
+  }
+}
+
 }  // namespace
 }  // namespace divfit
