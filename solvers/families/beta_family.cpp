@@ -28,7 +28,10 @@ Vector BetaFamily::guess(const Distribution& like) const {
   const Spread spread = spread_of(like);
   const double centre = spread.centre[0];
   const double mean = centre > 0 && centre < 1 ? centre : std::clamp(centre, 0.05, 0.95);
-  const double total = std::clamp(mean * (1 - mean) / std::pow(spread.sds[0], 2) - 1, 0.1, 1e9);
+  const double total = std::min(mean * (1 - mean) / std::pow(spread.sds[0], 2) - 1, 1e9);
+  // No beta is as wide as the target. The widest have their mass where doubles cannot follow it.
+  const bool is_inside = like.bounds().lower[0] >= 0 && like.bounds().upper[0] <= 1;
+  if (total < (is_inside ? 1e-3 : 1)) return Vector{{0.5 + mean, 1.5 - mean}};
   return Vector{{mean * total, (1 - mean) * total}};
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "lib/numerics/linear_algebra.hpp"
 #include "lib/numerics/moments.hpp"
@@ -108,26 +109,34 @@ Chart low_rank_chart(const Gaussian& anchor, const GaussianOptions& options) {
   const Index rank = anchor.factor().cols();
   const Matrix root = anchor.cholesky_factor();
   const Matrix mean_rates = free_mask(options.mean, dimension).asDiagonal() * root;
-  return {
-      dimension * (2 + rank), [=](const VectorView& step) {
-        const Vector mean = anchor.mean() + multiply(mean_rates, step.head(dimension));
-        const Eigen::Map<const Matrix> change(step.data() + 2 * dimension, dimension, rank);
-        const Gaussian moved = Gaussian::low_rank(
-            mean, grown_scales(anchor.scales(), log_sd_rate * step.segment(dimension, dimension)),
-            anchor.factor() + multiply(root, change));
-        return Member{moved, [=, whitening = invert_lower(moved.cholesky_factor())](
-                                 Index, const MatrixView& points, const VectorView& weights,
-                                 VectorOut gradient) {
-                        const DenseScore score = dense_score(mean, whitening, points, weights);
-                        const Matrix twice_by_covariance = multiply(score.by_lower, whitening);
-                        gradient.head(dimension) += multiply_at_b(mean_rates, score.by_mean);
-                        gradient.segment(dimension, dimension) +=
-                            log_sd_rate *
-                            twice_by_covariance.diagonal().cwiseProduct(moved.scales().cwiseAbs2());
-                        Eigen::Map<Matrix>(gradient.data() + 2 * dimension, dimension, rank) +=
-                            multiply_at_b(root, multiply(twice_by_covariance, moved.factor()));
-                      }};
-      }};
+  return {dimension * (2 + rank), [=](const VectorView& step) {
+            const Vector mean = anchor.mean() + multiply(mean_rates, step.head(dimension));
+            const Eigen::Map<const Matrix> change(step.data() + 2 * dimension, dimension, rank);
+            const Vector asked =
+                grown_scales(anchor.scales(), log_sd_rate * step.segment(dimension, dimension));
+            const Gaussian moved =
+                Gaussian::low_rank(mean, asked, anchor.factor() + multiply(root, change));
+            return Member{moved, [=, whitening = invert_lower(moved.cholesky_factor())](
+                                     Index, const MatrixView& points, const VectorView& weights,
+                                     VectorOut gradient) {
+                            const DenseScore score = dense_score(mean, whitening, points, weights);
+                            const Matrix twice_by_covariance = multiply(score.by_lower, whitening);
+                            Vector by_log_scales = twice_by_covariance.diagonal().cwiseProduct(
+                                moved.scales().cwiseAbs2());
+                            Matrix by_factor = multiply(twice_by_covariance, moved.factor());
+                            // A scale that was raised follows its row of the factor.
+                            for (Index j = 0; j < dimension; ++j) {
+                              if (moved.scales()[j] == asked[j]) continue;
+                              const auto row = moved.factor().row(j);
+                              by_factor.row(j) +=
+                                  std::exchange(by_log_scales[j], 0) / row.squaredNorm() * row;
+                            }
+                            gradient.head(dimension) += multiply_at_b(mean_rates, score.by_mean);
+                            gradient.segment(dimension, dimension) += log_sd_rate * by_log_scales;
+                            Eigen::Map<Matrix>(gradient.data() + 2 * dimension, dimension, rank) +=
+                                multiply_at_b(root, by_factor);
+                          }};
+          }};
 }
 
 }  // namespace

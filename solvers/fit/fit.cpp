@@ -70,6 +70,8 @@ Stop verdict_on(const Problem& problem, const Pairing& pairing, const Solution& 
     if (at_limit.value <= value + (is_at_end ? 1e-3 * std::abs(value) : 0) + 1e-10)
       return {Status::no_finite_optimum, limit->reason};
   }
+  if (solution.cost == infinity)
+    return {Status::failed, "the objective could not be evaluated at any start"};
   if (!solution.is_settled || std::isnan(value)) {
     return {Status::failed, "the objective was still falling when the search ended"};
   }

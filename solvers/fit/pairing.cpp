@@ -82,6 +82,13 @@ void Pairing::require_fit(const Family& family) const {
         "or choose one column",
         family.name(), given_.dimension());
   }
+  if (given_.kind() == Kind::continuous &&
+      (given_.variances().array().sqrt() < 1e-14 * given_.mean().array().abs() &&
+       given_.variances().array() > 0)
+          .any()) {
+    reject("{} is too narrow for the spacing of doubles at its mean: subtract the mean first",
+           given_.describe());
+  }
   if (is_free_table(family) && given_.kind() == Kind::continuous) {
     reject(
         "{} needs a target that lists its values, and the {} is continuous: use a histogram of it, "

@@ -114,6 +114,12 @@ std::vector<AnyDistribution> single_starts(const Problem& problem) {
     if (auto covering = family.closed_form(problem.target)) starts.push_back(*covering);
   }
 
+  // A member on the family's boundary, such as poisson(0), is only approached from inside.
+  if (problem.target.kind() == Kind::discrete && problem.target.variances()[0] < 1e-12) {
+    starts.insert(starts.begin(),
+                  family.start(Samples::of({std::round(problem.target.quantile(0.5))})));
+  }
+
   std::vector<WeightedPart> parts = parts_of(problem.target);
   std::ranges::stable_sort(parts, std::greater{}, &WeightedPart::weight);
   for (std::size_t k = 0; parts.size() > 1 && k < std::min(parts.size(), most_modes); ++k) {

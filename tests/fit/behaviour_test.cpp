@@ -127,5 +127,20 @@ TEST(Invariance, ToTheUnitsAndOriginOfEachColumn) {
               fit(Samples(points), family).divergence.value, 1e-7);
 }
 
+TEST(Boundaries, AreReachedWhenTheRestOfTheMassUnderflows) {
+  const Fit result = fit(Table::from_logits({0, -1e9}), PoissonFamily{}, Wasserstein{2});
+  EXPECT_EQ(result.distribution->mean()[0], 0);
+}
+
+TEST(Boundaries, DoNotTrapABetaWhoseTargetIsWider) {
+  // Reverse KL to a nearly flat density is least where the entropy is greatest.
+  for (const double mean : {-2.0, 0.9, 3.0}) {
+    const Fit result = fit(Gaussian(mean, 1e3), BetaFamily{}, ReverseKl{});
+    EXPECT_NEAR(result.distribution.as<Beta>().alpha(), 1, 1e-3);
+    EXPECT_NEAR(result.distribution.as<Beta>().beta(), 1, 1e-3);
+  }
+  EXPECT_REJECTED(fit(Gaussian(3, 1e-17), UniformFamily{}, Hellinger{}), "spacing of doubles");
+}
+
 }  // namespace
 }  // namespace divfit
