@@ -9,8 +9,12 @@ namespace {
 
 constexpr Index first_q_draws = 256;
 constexpr int most_adaptations = 16;
-// Fewer effective draws than this give poor summaries, whatever the precision.
-constexpr double least_effective_draws = 200;
+
+// Fewer effective draws give poor summaries, whatever the precision. The further off q is, the more
+// of each SD lies in tails that it seldom reaches.
+double least_effective_draws(double gap) {
+  return gap > 0 ? std::clamp(25'000 * gap, 200.0, 1000.0) : 200;
+}
 
 class Refinement {
  public:
@@ -33,7 +37,7 @@ class Refinement {
     // guess.
     if (now.effective_size < 5 && stalls_ >= most_stalls)
       gap = std::max(gap, std::min(0.5 * pool_.q_count() * std::pow(now.elbo.error, 2), 6 * gap));
-    const double wanted_draws = std::max(goal_.effective_draws, least_effective_draws);
+    const double wanted_draws = std::max(goal_.effective_draws, least_effective_draws(gap));
 
     // Each shortfall is the factor by which the draws must grow.
     double weights_shortfall = wanted_draws / now.effective_size;
@@ -133,7 +137,9 @@ class Refinement {
     }
     const Proposal start = adaptations_ == 0 ? without_twin(now) : pool_.proposal();
     // A split halves the draws that each part learns from, so it waits until they are fairly even.
-    const bool may_split = stalls_ > 1 || adaptations_ > 8 || (stalls_ > 0 && efficiency > 0.3);
+    // In many dimensions they never are enough.
+    const bool may_split =
+        size_ <= 64 && (stalls_ > 1 || adaptations_ > 8 || (stalls_ > 0 && efficiency > 0.3));
     Proposal next = adapt(start, pool_.training_draws(), {.may_split = may_split});
     if (start.size() == 1 && next.size() == 1 && is_large_) {
       if (!start[0].flare) frame_ = start[0].shape;
