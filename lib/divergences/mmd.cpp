@@ -44,6 +44,7 @@ struct Difference {
 Embedding::Cloud quadrature_cloud(const Distribution& density, int resolution) {
   Nodes nodes = cover({&density}, resolution, 0);
   Vector masses = density.log_densities(nodes.points) + nodes.log_volumes;
+  masses = (masses.array() < infinity).select(masses, -infinity);
   kernels::exp(masses.data(), masses.size(), 0, masses.data());
   const Line line = line_under({&density});
   for (const SingularEdge& edge : line.edges) {
