@@ -1,6 +1,7 @@
 #include "cli/commands/command_line.hpp"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -151,6 +152,19 @@ void add_fit(CLI::App& command, Settings& settings, bool compares) {
   command.footer(std::string(sources_help) + fit_help);
 }
 
+// Last first, as CLI11 takes them, with options' names in lower case. Its own way to ignore case
+// takes a fifth of the command's start.
+std::vector<std::string> words_to_parse(int count, char** arguments) {
+  std::vector<std::string> words(arguments + 1, arguments + count);
+  for (std::string& word : words) {
+    if (word == "--") break;
+    const std::string name = word.substr(0, word.find('='));
+    if (name.starts_with("--")) word.replace(0, name.size(), lower_case(name));
+  }
+  std::ranges::reverse(words);
+  return words;
+}
+
 void refuse_leftovers(const CLI::App& command) {
   for (const std::string& word : command.remaining()) {
     if (word == "--") continue;
@@ -172,7 +186,7 @@ int run_command_line(int count, char** arguments) {
   CLI::App app("Fit distributions by minimising a divergence, and measure how far apart two are.",
                "divfit");
   app.allow_extras()->require_subcommand(0, 1)->footer(overview_help);
-  app.ignore_case()->option_defaults()->ignore_case();
+  app.ignore_case();
   app.set_version_flag("--version", "divfit " DIVFIT_VERSION);
   CLI::App* measure = app.add_subcommand("measure", "How far P is from Q");
   CLI::App* fit = app.add_subcommand("fit", "The member of a family nearest a target");
@@ -181,7 +195,7 @@ int run_command_line(int count, char** arguments) {
   add_fit(*fit, settings, false);
   add_fit(*compare, settings, true);
   try {
-    app.parse(count, arguments);
+    app.parse(words_to_parse(count, arguments));
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {

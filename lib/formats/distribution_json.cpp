@@ -19,10 +19,12 @@ namespace {
 // A covariance loses the last bits of the factors that a Gaussian holds, so both are written.
 void write_gaussian(const Gaussian& gaussian, JsonOut& json) {
   json["mean"] = json_numbers(gaussian.mean());
-  if (gaussian.dimension() <= limits::dense_posterior_dimension) {
+  const bool is_full = gaussian.form() == Gaussian::Form::full;
+  // The other forms are chosen to stay linear in the dimension.
+  if (gaussian.dimension() <= (is_full ? limits::dense_posterior_dimension : 256)) {
     json["covariance"] = json_rows(gaussian.covariance());
   }
-  if (gaussian.form() != Gaussian::Form::full) {
+  if (!is_full) {
     json["scales"] = json_numbers(gaussian.scales());
     if (gaussian.form() == Gaussian::Form::low_rank) json["factor"] = json_rows(gaussian.factor());
     return;
