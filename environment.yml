@@ -6,6 +6,7 @@ dependencies:
   - cxx-compiler
   - cmake
   - ninja
+  - make
   - pkg-config
   - eigen
   - ceres-solver * cpu*

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The set-up that examples/run, tests/run and .ci/run share. Source it from the repository's root.
 
-build_packages=(g++ cmake ninja-build pkg-config libeigen3-dev libceres-dev libboost-dev libhwy-dev
+build_packages=(g++ cmake ninja-build make pkg-config libeigen3-dev libceres-dev libboost-dev libhwy-dev
   libtbb-dev libfmt-dev nlohmann-json3-dev libcli11-dev libfast-float-dev libgtest-dev libgmock-dev
   libbenchmark-dev)
 cores=$(getconf _NPROCESSORS_ONLN)
