@@ -22,7 +22,7 @@ void KernelGrid::for_each_line(const VectorView& point, const Visit& visit) cons
     const double position = (point[axis] - lower_[axis]) / cell_width;
     const auto first = static_cast<Index>(position);
     corner += first * strides_[axis];
-    const Line offsets = Line::LinSpaced(1 - window / 2, window / 2);
+    const Line offsets = Line::LinSpaced(1 - 0.5 * window, 0.5 * window);
     heights.col(axis) = -(cell_width * (offsets.array() - (position - first))).square();
   }
   kernels::exp(heights.data(), heights.size(), 0, heights.data());

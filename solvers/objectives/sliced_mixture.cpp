@@ -24,7 +24,8 @@ Histogram histogram_of(const SortedAtoms& atoms, Index bands) {
   const Vector quantiles = band_means(atoms, band_levels(bands));
   const double span = std::max(quantiles[bands - 1] - quantiles[0], 1e-3);
   std::vector<double> edges(quantiles.begin(), quantiles.end());
-  for (Index i = 1; i < bands / 3; ++i) edges.push_back(quantiles[0] + span * i / (bands / 3));
+  const Index steps = bands / 3;
+  for (Index i = 1; i < steps; ++i) edges.push_back(quantiles[0] + span * i / steps);
   for (const double reach : {0.05, 0.15, 0.4, 1.0, 4.0})
     edges.insert(edges.end(), {quantiles[0] - reach * span, quantiles[bands - 1] + reach * span});
   std::ranges::sort(edges);
