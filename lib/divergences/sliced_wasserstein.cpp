@@ -48,6 +48,12 @@ Samples cloud_of(const Distribution& distribution, std::uint64_t seed) {
 // A distribution's projections on each of some directions.
 using Projector = std::function<std::vector<SortedAtoms>(const MatrixView& directions)>;
 
+std::vector<SortedAtoms> sort_columns(const Matrix& values, const VectorView& masses) {
+  std::vector<SortedAtoms> shadows;
+  for (const auto& shadow : values.colwise()) shadows.push_back(sort_atoms(shadow, masses));
+  return shadows;
+}
+
 // A Gaussian's projection is a Gaussian, so it needs no draws.
 Projector gaussians_projector(const std::vector<WeightedPart>& parts) {
   const Index count = std::clamp<Index>(8192 / std::ssize(parts), 64, 2048);
@@ -65,9 +71,7 @@ Projector gaussians_projector(const std::vector<WeightedPart>& parts) {
           multiply_at_b(part.mean(), directions).row(0);
       masses.segment(k * count, count) = parts[k].weight * normal.masses;
     }
-    std::vector<SortedAtoms> shadows;
-    for (const auto& shadow : values.colwise()) shadows.push_back(sort_atoms(shadow, masses));
-    return shadows;
+    return sort_columns(values, masses);
   };
 }
 
@@ -76,9 +80,7 @@ Projector projector_of(const Distribution& distribution, std::uint64_t seed) {
   return [cloud = cloud_of(distribution, seed)](const MatrixView& directions) {
     const Matrix values = multiply(cloud.points(), directions);
     const auto masses = cloud.weights().head(cloud.is_weighted() ? cloud.size() : 0);
-    std::vector<SortedAtoms> shadows;
-    for (const auto& shadow : values.colwise()) shadows.push_back(sort_atoms(shadow, masses));
-    return shadows;
+    return sort_columns(values, masses);
   };
 }
 

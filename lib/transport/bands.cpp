@@ -15,15 +15,12 @@ Vector band_levels(Index count) {
 
 Vector band_means(const SortedAtoms& atoms, const Vector& levels) {
   const Index count = atoms.values.size();
-  const auto mass = [&](Index i) {
-    return atoms.masses.size() > 0 ? atoms.masses[i] : 1.0 / count;
-  };
   Vector means = Vector::Zero(levels.size() - 1);
   Index atom = 0;
-  double atom_end = mass(0);
+  double atom_end = atoms.mass(0);
   for (Index band = 0; band < means.size(); ++band) {
     double from = levels[band];
-    for (; atom_end < levels[band + 1] && atom + 1 < count; atom_end += mass(++atom)) {
+    for (; atom_end < levels[band + 1] && atom + 1 < count; atom_end += atoms.mass(++atom)) {
       means[band] += (atom_end - std::exchange(from, atom_end)) * atoms.values[atom];
     }
     means[band] += (levels[band + 1] - from) * atoms.values[atom];

@@ -9,6 +9,8 @@ namespace divfit {
 struct SortedAtoms {
   Vector values;
   Vector masses;  // empty if they are all equal
+
+  double mass(Index i) const { return masses.size() > 0 ? masses[i] : 1.0 / values.size(); }
 };
 
 // `masses` may be empty.

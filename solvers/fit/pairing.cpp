@@ -27,6 +27,11 @@ bool is_free_table(const Family& family) {
   return is_a<CategoricalFamily>(mixture ? mixture->component() : family);
 }
 
+bool is_lost_in_rounding(const Distribution& density) {
+  const Eigen::ArrayXd sds = density.variances().array().sqrt();
+  return (sds > 0 && sds < 1e-14 * density.mean().array().abs()).any();
+}
+
 Samples atoms_as_samples(const Distribution& table) {
   Atoms atoms = table.atoms();
   return {std::move(atoms.points), std::move(atoms.masses)};
@@ -82,10 +87,7 @@ void Pairing::require_fit(const Family& family) const {
         "or choose one column",
         family.name(), given_.dimension());
   }
-  if (given_.kind() == Kind::continuous &&
-      (given_.variances().array().sqrt() < 1e-14 * given_.mean().array().abs() &&
-       given_.variances().array() > 0)
-          .any()) {
+  if (given_.kind() == Kind::continuous && is_lost_in_rounding(given_)) {
     reject("{} is too narrow for the spacing of doubles at its mean: subtract the mean first",
            given_.describe());
   }

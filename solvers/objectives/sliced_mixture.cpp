@@ -37,7 +37,7 @@ Histogram histogram_of(const SortedAtoms& atoms, Index bands) {
   auto cell = cells.begin();
   for (Index i = 0; i < atoms.values.size(); ++i) {
     while (atoms.values[i] > cell->right && cell + 1 != cells.end()) ++cell;
-    cell->mass += atoms.masses.size() > 0 ? atoms.masses[i] : 1.0 / atoms.values.size();
+    cell->mass += atoms.mass(i);
   }
   return cells;
 }
