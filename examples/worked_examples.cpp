@@ -1,11 +1,7 @@
 // Small measures that can be checked by hand, and what each of them teaches.
 #include <iostream>
 
-#include "divfit/distributions/binomial.hpp"
-#include "divfit/distributions/discrete_uniform.hpp"
-#include "divfit/distributions/table.hpp"
-#include "divfit/distributions/uniform.hpp"
-#include "divfit/divergences/measures.hpp"
+#include "divfit/divfit.hpp"
 
 using namespace divfit;
 

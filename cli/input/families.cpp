@@ -52,8 +52,6 @@ AnyFamily gaussian_family_from(const Expression& given) {
                           .sd = held_from(arguments.find("sd"))};
   if (const Expression* form = arguments.find("covariance")) {
     options.covariance = build_from<Covariance>(covariance_spellings, "form of covariance", *form);
-  } else if (options.rank) {
-    options.covariance = Covariance::low_rank;
   }
   return GaussianFamily(options);
 }

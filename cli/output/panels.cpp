@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "cli/output/series.hpp"
+#include "divfit/distributions/marginal.hpp"
 
 namespace divfit::cli {
 namespace {
@@ -70,7 +71,7 @@ Scene::Scene(const Outcome& outcome, std::size_t most_fits) : outcome_(outcome),
 
 std::vector<Scene::Layer> Scene::projected(const std::vector<Index>& axes) const {
   std::vector<Layer> layers = layers_;
-  for (Layer& layer : layers) layer.distribution = margin(layer.distribution, axes);
+  for (Layer& layer : layers) layer.distribution = divfit::marginal(layer.distribution, axes);
   return layers;
 }
 

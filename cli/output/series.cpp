@@ -4,10 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "divfit/distributions/gaussian.hpp"
 #include "divfit/distributions/kernel_density.hpp"
 #include "divfit/distributions/mixture.hpp"
-#include "divfit/distributions/uniform.hpp"
 
 namespace divfit::cli {
 namespace {
@@ -56,31 +54,6 @@ void add_contour(const Matrix& grid, const Vector& heights, Index side, double l
 }
 
 }  // namespace
-
-AnyDistribution margin(const AnyDistribution& distribution, const std::vector<Index>& axes) {
-  if (distribution->dimension() == 1) return distribution;
-  if (const auto* samples = distribution.get_if<Samples>()) {
-    Matrix points = samples->points()(Eigen::indexing::all, axes);
-    if (!samples->is_weighted()) return Samples(std::move(points));
-    return Samples(std::move(points), samples->weights());
-  }
-  if (const auto* box = distribution.get_if<Uniform>()) {
-    return Uniform::box(box->lower()(axes), box->upper()(axes));
-  }
-  if (const auto* mixture = distribution.get_if<Mixture>()) {
-    std::vector<AnyDistribution> parts;
-    for (const AnyDistribution& part : mixture->components()) parts.push_back(margin(part, axes));
-    return Mixture(mixture->weights(), std::move(parts));
-  }
-  const auto& gaussian = distribution.as<Gaussian>();
-  const Vector sds = gaussian.sds()(axes);
-  if (axes.size() == 1) return Gaussian::diagonal(gaussian.mean()(axes), sds);
-  const Matrix& factor = gaussian.factor();
-  const double correlation = (factor.row(axes[0]) / sds[0]).dot(factor.row(axes[1]) / sds[1]);
-  const double rest = std::sqrt(std::max(1 - correlation * correlation, 1e-12));
-  return Gaussian::from_cholesky(gaussian.mean()(axes),
-                                 Matrix{{sds[0], 0}, {sds[1] * correlation, sds[1] * rest}});
-}
 
 Range bulk(const Distribution& distribution) {
   const auto* samples = dynamic_cast<const Samples*>(&distribution);

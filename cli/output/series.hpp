@@ -1,4 +1,4 @@
-// One distribution as points to draw: its margins, curves, histograms and contours.
+// One distribution as points to draw: its curves, histograms and contours.
 #pragma once
 
 #include "cli/output/panels.hpp"
@@ -6,8 +6,6 @@
 
 namespace divfit::cli {
 
-// The distribution of some coordinates alone.
-AnyDistribution margin(const AnyDistribution& distribution, const std::vector<Index>& axes);
 // Where nearly all of the mass of one variable lies, less any very long tail.
 Range bulk(const Distribution& distribution);
 // The values within `view` that have mass, or nothing if there are too many to draw apart.

@@ -21,6 +21,10 @@ Index Random::below(Index count) {
   return boost::random::uniform_int_distribution<Index>{0, count - 1}(engine_);
 }
 
+void Random::shuffle(std::span<Index> indices) {
+  for (Index i = std::ssize(indices) - 1; i > 0; --i) std::swap(indices[i], indices[below(i + 1)]);
+}
+
 Matrix Random::uniforms(Index rows, Index columns) {
   Matrix values(rows, columns);
   for (double& value : values.reshaped()) value = uniform();

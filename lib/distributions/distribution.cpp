@@ -14,6 +14,7 @@
 #include "lib/distributions/argument_checks.hpp"
 #include "lib/kernels/elementwise.hpp"
 #include "lib/nodes/nodes.hpp"
+#include "lib/numerics/moments.hpp"
 
 namespace divfit {
 namespace {
@@ -80,7 +81,7 @@ Estimate Distribution::entropy() const {
     const Vector log_p = log_densities(nodes.points);
     Vector masses = log_p + nodes.log_volumes;
     kernels::exp(masses.data(), masses.size(), 0, masses.data());
-    return 0 - (masses.array() > 0).select(masses.array() * log_p.array(), 0).sum();
+    return 0 - weighted_sum(masses, log_p);
   });
 }
 

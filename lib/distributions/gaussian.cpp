@@ -14,6 +14,7 @@
 #include "lib/kernels/gaussian.hpp"
 #include "lib/kernels/normal_quantile.hpp"
 #include "lib/numerics/linear_algebra.hpp"
+#include "lib/numerics/operands.hpp"
 
 namespace divfit {
 
@@ -192,13 +193,12 @@ Estimate Gaussian::entropy() const {
 void Gaussian::write_log_densities(const MatrixView& points, VectorOut out) const {
   const double peak = -0.5 * (dimension() * log_two_pi + log_determinant());
   const bool is_dense = form() == Form::full;
-  if (form() == Form::low_rank || (is_dense && dimension() > kernels::most_dense_dimensions)) {
+  if (form() == Form::low_rank) {
     out = peak - 0.5 * to_standard(points).rowwise().squaredNorm().array();
     return;
   }
-  kernels::gaussian_log_densities(
-      {points.data(), points.rows(), points.cols(), points.outerStride()}, parts_->mean.data(),
-      parts_->whitening.data(), is_dense, peak, out.data());
+  kernels::gaussian_log_densities(points_of(points), parts_->mean.data(), parts_->whitening.data(),
+                                  is_dense, peak, out.data());
 }
 
 double Gaussian::cdf(double x) const {

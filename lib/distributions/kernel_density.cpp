@@ -7,6 +7,7 @@
 #include "divfit/distributions/log_densities.hpp"
 #include "lib/core/checks.hpp"
 #include "lib/distributions/argument_checks.hpp"
+#include "lib/distributions/conversions.hpp"
 #include "lib/distributions/describe.hpp"
 #include "lib/distributions/kernel_grid.hpp"
 #include "lib/distributions/kernel_tree.hpp"
@@ -19,7 +20,7 @@ Vector choose_bandwidths(const Samples& samples, std::optional<double> bandwidth
     require_positive("KernelDensity: bandwidth", *bandwidth);
     return Vector::Constant(samples.dimension(), *bandwidth);
   }
-  const double size = samples.sample_size().value_or(1 / samples.weights().squaredNorm());
+  const double size = effective_rows(samples);
   const auto dimension = static_cast<double>(samples.dimension());
   Vector spreads = samples.variances().cwiseSqrt();
   require_positive("KernelDensity: without a bandwidth, the samples' sd", spreads);
@@ -33,9 +34,7 @@ Vector choose_bandwidths(const Samples& samples, std::optional<double> bandwidth
 // bandwidth apart. That keeps the mean, and widens the kernel by about 0.03%.
 Samples kernel_centres(const Samples& samples, const Vector& bandwidths) {
   Atoms atoms = samples.atoms();
-  if (samples.dimension() > 1 || atoms.masses.size() <= 1024) {
-    return {std::move(atoms.points), std::move(atoms.masses)};
-  }
+  if (samples.dimension() > 1 || atoms.masses.size() <= 1024) return as_samples(std::move(atoms));
   const double origin = samples.quantile(0.5);
   const double spacing = bandwidths[0] / 16;
   std::vector<double> values;
@@ -51,8 +50,7 @@ Samples kernel_centres(const Samples& samples, const Vector& bandwidths) {
     masses.end()[-2] += atoms.masses[i] * (cell + 1 - position);
     masses.back() += atoms.masses[i] * (position - cell);
   }
-  atoms = Table::from_counts(masses).on(values).atoms();
-  return {std::move(atoms.points), std::move(atoms.masses)};
+  return as_samples(Table::from_counts(masses).on(values).atoms());
 }
 
 }  // namespace

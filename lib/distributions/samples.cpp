@@ -9,6 +9,7 @@
 #include "lib/distributions/argument_checks.hpp"
 #include "lib/distributions/cumulative.hpp"
 #include "lib/numerics/moments.hpp"
+#include "lib/numerics/rows.hpp"
 
 namespace divfit {
 
@@ -162,11 +163,8 @@ Matrix Samples::from_unit_cube(const MatrixView& uniforms) const {
 Atoms Samples::atoms() const {
   if (dimension() == 1) return to_table().atoms();
   if (weights().minCoeff() > 0) return {points(), weights()};
-  std::vector<Index> kept;
-  for (Index i = 0; i < size(); ++i) {
-    if (weights()[i] > 0) kept.push_back(i);
-  }
-  return {points()(kept, Eigen::indexing::all), weights()(kept)};
+  const std::vector<Index> kept = rows_with_weight(weights());
+  return {take_rows(points(), kept), take_rows(weights(), kept)};
 }
 
 }  // namespace divfit

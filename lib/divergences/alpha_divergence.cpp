@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lib/core/estimates.hpp"
 #include "lib/divergences/closed_forms.hpp"
 #include "lib/divergences/density_pair.hpp"
-#include "lib/divergences/estimates.hpp"
 #include "lib/divergences/term_arrays.hpp"
 #include "lib/kernels/f_sums.hpp"
 

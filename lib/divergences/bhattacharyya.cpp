@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "lib/divergences/estimates.hpp"
+#include "lib/core/estimates.hpp"
 
 namespace divfit {
 

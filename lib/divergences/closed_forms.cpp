@@ -1,19 +1,17 @@
 #include "lib/divergences/closed_forms.hpp"
 
 #include <array>
-#include <boost/math/special_functions/digamma.hpp>
-#include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
 
 #include "divfit/distributions/beta.hpp"
 #include "divfit/distributions/binomial.hpp"
 #include "divfit/distributions/gamma.hpp"
+#include "divfit/distributions/log_densities.hpp"
 #include "divfit/distributions/mixture.hpp"
 #include "divfit/distributions/poisson.hpp"
 #include "divfit/distributions/table.hpp"
 #include "divfit/distributions/uniform.hpp"
 #include "divfit/divergences/alpha_divergence.hpp"
-#include "lib/core/boost_policy.hpp"
 #include "lib/divergences/gaussian_pair.hpp"
 
 namespace divfit {
@@ -33,18 +31,15 @@ struct Normaliser {
   Eigen::Vector2d gradient;
 };
 
-double log_gamma_of(double x) { return boost::math::lgamma(x, BoostPolicy{}); }
-double digamma_of(double x) { return boost::math::digamma(x, BoostPolicy{}); }
-
 Normaliser gamma_normaliser(const Eigen::Vector2d& at) {
-  const Eigen::Vector2d terms(log_gamma_of(at[0]), -at[0] * std::log(at[1]));
-  return {terms.sum(), terms.lpNorm<1>(), {digamma_of(at[0]) - std::log(at[1]), -at[0] / at[1]}};
+  const Eigen::Vector2d terms(log_gamma(at[0]), -at[0] * std::log(at[1]));
+  return {terms.sum(), terms.lpNorm<1>(), {digamma(at[0]) - std::log(at[1]), -at[0] / at[1]}};
 }
 
 Normaliser beta_normaliser(const Eigen::Vector2d& at) {
-  const Eigen::Vector3d terms(log_gamma_of(at[0]), log_gamma_of(at[1]), -log_gamma_of(at.sum()));
-  const double both = digamma_of(at.sum());
-  return {terms.sum(), terms.lpNorm<1>(), {digamma_of(at[0]) - both, digamma_of(at[1]) - both}};
+  const Eigen::Vector3d terms(log_gamma(at[0]), log_gamma(at[1]), -log_gamma(at.sum()));
+  const double both = digamma(at.sum());
+  return {terms.sum(), terms.lpNorm<1>(), {digamma(at[0]) - both, digamma(at[1]) - both}};
 }
 
 std::optional<double> family_log_form(Normaliser (*normaliser)(const Eigen::Vector2d&),

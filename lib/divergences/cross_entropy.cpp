@@ -8,6 +8,7 @@
 #include "lib/core/parallel.hpp"
 #include "lib/divergences/density_pair.hpp"
 #include "lib/kernels/elementwise.hpp"
+#include "lib/numerics/moments.hpp"
 
 namespace divfit {
 namespace {
@@ -28,8 +29,7 @@ double table_entropy(const Table& table) {
 }
 
 double mean_surprise(const MatrixView& points, const VectorView& masses, const Distribution& q) {
-  const Vector log_q = q.log_densities(points);
-  return 0 - (masses.array() > 0).select(masses.array() * log_q.array(), 0).sum();
+  return 0 - weighted_sum(masses, q.log_densities(points));
 }
 
 // As a measure that ignores q, entropy shares the handling of units and threads.

@@ -9,8 +9,8 @@
 #include "lib/core/checks.hpp"
 #include "lib/core/parallel.hpp"
 #include "lib/divergences/gaussian_pair.hpp"
-#include "lib/divergences/line_integral.hpp"
 #include "lib/kernels/elementwise.hpp"
+#include "lib/nodes/line_integral.hpp"
 #include "lib/nodes/nodes.hpp"
 
 namespace divfit {

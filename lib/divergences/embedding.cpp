@@ -2,15 +2,18 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "lib/core/checks.hpp"
+#include "lib/core/estimates.hpp"
 #include "lib/core/parallel.hpp"
 #include "lib/divergences/covariance_factor.hpp"
 #include "lib/kernels/distances.hpp"
 #include "lib/kernels/elementwise.hpp"
 #include "lib/numerics/linear_algebra.hpp"
 #include "lib/numerics/operands.hpp"
-#include "lib/transport/line_transport.hpp"
+#include "lib/numerics/rows.hpp"
+#include "lib/transport/sorted_atoms.hpp"
 
 namespace divfit {
 namespace {
@@ -132,7 +135,55 @@ double line_norm(const SortedAtoms& atoms, double gamma) {
   return (sum + heights.square().sum()) * std::numbers::inv_sqrtpi / 2;
 }
 
-double clouds_norm(const std::vector<Cloud>& clouds, const Mmd& kernel) {
+// `count` groups of about one size, drawn at random.
+std::vector<Cloud> random_groups(const Cloud& cloud, Index count, Random& random) {
+  const Index size = cloud.weights.size();
+  std::vector<Index> order(size);
+  std::iota(order.begin(), order.end(), 0);
+  random.shuffle(order);
+  std::vector<Cloud> groups(count);
+  parallel_for(count, [&](Index g) {
+    const std::vector<Index> rows(order.begin() + g * size / count,
+                                  order.begin() + (g + 1) * size / count);
+    groups[g] = {take_rows(cloud.points, rows), take_rows(cloud.weights, rows)};
+  });
+  return groups;
+}
+
+// An unbiased estimate from one pair of groups in `count`. Every point is used equally often, which
+// cancels most of the noise.
+double grouped_product(const Cloud& x, const Cloud& y, Index count, const Mmd& kernel,
+                       Random& random) {
+  const std::vector<Cloud> own = random_groups(x, count, random);
+  const std::vector<Cloud> other =
+      &x == &y ? std::vector<Cloud>() : random_groups(y, count, random);
+  // Pairs within the groups of one cloud are all summed. The rest are scaled up by their number.
+  const bool is_same = &x == &y;
+  const Eigen::Array4d sums = sum_blocks(count, 1, [&](Index g, Index /*size*/) {
+    const Cloud& partner = is_same ? own[(g + 1) % count] : other[g];
+    const double size = own[g].weights.size();
+    return Eigen::Array4d(is_same ? cloud_product(own[g], own[g], kernel) : 0,
+                          is_same ? size * size : 0, cloud_product(own[g], partner, kernel),
+                          size * partner.weights.size());
+  });
+  const double all_pairs = static_cast<double>(x.weights.size()) * y.weights.size();
+  return sums[0] + sums[2] * (all_pairs - sums[1]) / sums[3];
+}
+
+// From about `pairs` of the pairs, or a few hundred for each point if that is more.
+Estimate sampled_product(const Cloud& x, const Cloud& y, double pairs, const Mmd& kernel,
+                         Random& random) {
+  constexpr Index least_group = 48;
+  Vector replicates(8);
+  const double all_pairs = static_cast<double>(x.weights.size()) * y.weights.size();
+  const Index groups = std::min(static_cast<Index>(replicates.size() * all_pairs / pairs),
+                                std::min(x.weights.size(), y.weights.size()) / least_group);
+  if (groups <= 2 * replicates.size()) return {cloud_product(x, y, kernel)};
+  for (double& replicate : replicates) replicate = grouped_product(x, y, groups, kernel, random);
+  return mean_of(replicates, "");
+}
+
+Estimate clouds_norm(const std::vector<Cloud>& clouds, const Mmd& kernel, const PairLimit& limit) {
   Index count = 0;
   for (const Cloud& cloud : clouds) count += cloud.weights.size();
   if (!kernel.kernel() && count > 256 && clouds.front().points.cols() == 1) {
@@ -142,12 +193,19 @@ double clouds_norm(const std::vector<Cloud>& clouds, const Mmd& kernel) {
       joined.middleRows(count, cloud.weights.size()) << cloud.points, cloud.weights;
     }
     const double total = joined.col(1).sum();
-    return line_norm(sort_atoms(joined.col(0), joined.col(1)), *kernel.gamma()) - total * total;
+    return {line_norm(sort_atoms(joined.col(0), joined.col(1)), *kernel.gamma()) - total * total};
   }
-  double sum = 0;
+  const double pairs =
+      0.5 * count * count <= limit.pairs ? infinity : std::min(limit.pairs / 2, 0x1p31);
+  Random random(limit.seed, 0x9a125);
+  Estimate sum;
   for (std::size_t i = 0; i < clouds.size(); ++i) {
-    for (std::size_t j = 0; j <= i; ++j)
-      sum += (i == j ? 1 : 2) * cloud_product(clouds[i], clouds[j], kernel);
+    for (std::size_t j = 0; j <= i; ++j) {
+      const Estimate product = sampled_product(clouds[i], clouds[j], pairs, kernel, random);
+      const double times = i == j ? 1 : 2;
+      sum.value += times * product.value;
+      sum.error = std::hypot(sum.error, times * product.error);
+    }
   }
   return sum;
 }
@@ -163,10 +221,13 @@ void Embedding::add(Cloud cloud) {
   clouds.push_back(std::move(cloud));
 }
 
-double squared_norm(const Embedding& embedding, const Mmd& kernel) {
-  double sum = clouds_norm(embedding.clouds, kernel);
+Estimate squared_norm(const Embedding& embedding, const Mmd& kernel, const PairLimit& limit) {
+  Estimate sum = clouds_norm(embedding.clouds, kernel, limit);
   for (const auto& normal : embedding.normals)
-    sum += normal_product(normal, embedding, 2, *kernel.gamma());
+    sum.value += normal_product(normal, embedding, 2, *kernel.gamma());
+  sum.method = sum.error > 0               ? "a random share of the pairs"
+               : embedding.normals.empty() ? "exact sum"
+                                           : "closed form";
   return sum;
 }
 

@@ -26,9 +26,19 @@ struct Embedding {
   void add(Cloud cloud);
 };
 
+// Clouds with more pairs of points than this have a random share of them summed.
+struct PairLimit {
+  double pairs = infinity;
+  std::uint64_t seed = 0;
+};
+
 // For the RBF kernel these use k − 1, which keeps its digits where k is near 1, and makes no
 // difference to a measure of total weight 0. γ must be settled.
-double squared_norm(const Embedding& embedding, const Mmd& kernel);
+Estimate squared_norm(const Embedding& embedding, const Mmd& kernel, const PairLimit& limit = {});
 double inner_product(const Embedding& a, const Embedding& b, const Mmd& kernel);
+
+// The measure itself, under a limit of the caller's.
+Estimate mmd_within(const Distribution& p, const Distribution& q, const Mmd& kernel,
+                    const PairLimit& limit);
 
 }  // namespace divfit

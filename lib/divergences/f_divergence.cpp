@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "lib/core/estimates.hpp"
 #include "lib/divergences/density_pair.hpp"
-#include "lib/divergences/estimates.hpp"
 #include "lib/kernels/f_sums.hpp"
 
 namespace divfit {

@@ -6,9 +6,10 @@
 
 #include "divfit/distributions/samples.hpp"
 #include "lib/core/checks.hpp"
+#include "lib/core/estimates.hpp"
 #include "lib/core/parallel.hpp"
+#include "lib/distributions/conversions.hpp"
 #include "lib/divergences/covariance_factor.hpp"
-#include "lib/divergences/estimates.hpp"
 #include "lib/numerics/large_arrays.hpp"
 #include "lib/numerics/linear_algebra.hpp"
 #include "lib/numerics/root_trace.hpp"
@@ -122,7 +123,7 @@ Estimate with_means(const Estimate& covariance_share, const Vector& mean_gap) {
 double sd_correction(const Distribution& distribution) {
   const auto* samples = dynamic_cast<const Samples*>(&distribution);
   if (!samples) return 1;
-  const double size = samples->sample_size().value_or(1 / samples->weights().squaredNorm());
+  const double size = effective_rows(*samples);
   return size > 1 ? std::sqrt(size / (size - 1)) : 1;
 }
 

@@ -1,7 +1,7 @@
 #include "divfit/divergences/jeffreys.hpp"
 
+#include "lib/core/estimates.hpp"
 #include "lib/divergences/closed_forms.hpp"
-#include "lib/divergences/estimates.hpp"
 #include "lib/divergences/term_arrays.hpp"
 #include "lib/kernels/f_sums.hpp"
 

@@ -2,8 +2,8 @@
 
 #include "divfit/distributions/gaussian.hpp"
 #include "lib/core/checks.hpp"
+#include "lib/core/estimates.hpp"
 #include "lib/divergences/covariance_factor.hpp"
-#include "lib/divergences/estimates.hpp"
 #include "lib/numerics/linear_algebra.hpp"
 
 namespace divfit {

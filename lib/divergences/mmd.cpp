@@ -6,11 +6,10 @@
 #include "divfit/distributions/mixture.hpp"
 #include "divfit/distributions/samples.hpp"
 #include "lib/core/checks.hpp"
+#include "lib/core/estimates.hpp"
 #include "lib/core/parallel.hpp"
 #include "lib/divergences/embedding.hpp"
-#include "lib/divergences/estimates.hpp"
-#include "lib/divergences/line_integral.hpp"
-#include "lib/kernels/elementwise.hpp"
+#include "lib/nodes/line_integral.hpp"
 #include "lib/nodes/nodes.hpp"
 #include "lib/nodes/sobol.hpp"
 
@@ -43,9 +42,8 @@ struct Difference {
 // A pole can hold much of the mass nearer than doubles resolve, so beside one the CDF is used.
 Embedding::Cloud quadrature_cloud(const Distribution& density, int resolution) {
   Nodes nodes = cover({&density}, resolution, 0);
-  Vector masses = density.log_densities(nodes.points) + nodes.log_volumes;
-  masses = (masses.array() < infinity).select(masses, -infinity);
-  kernels::exp(masses.data(), masses.size(), 0, masses.data());
+  Vector masses = nodes.masses(density);
+  masses = (masses.array() < infinity).select(masses, 0);
   const Line line = line_under({&density});
   for (const SingularEdge& edge : line.edges) {
     if (density.log_density(edge.at) < infinity) continue;
@@ -76,7 +74,7 @@ Estimate norm_by_quadrature(const Difference& difference, const Mmd& kernel) {
       count += cloud.weights.size();
       embedding.add(std::move(cloud));
     }
-    const double coarser = std::exchange(result.value, squared_norm(embedding, kernel));
+    const double coarser = std::exchange(result.value, squared_norm(embedding, kernel).value);
     result.error = std::abs(result.value - coarser);
     if (resolution > 0 && (result.error <= 1e-10 * result.value + 1e-15 || count > most_nodes))
       return result;
@@ -84,17 +82,19 @@ Estimate norm_by_quadrature(const Difference& difference, const Mmd& kernel) {
 }
 
 // The product of two independent stand-ins for p − q has no bias, as a stand-in's own norm would.
-Estimate norm_by_draws(const Difference& difference, const Mmd& kernel, std::uint64_t seed) {
+Estimate norm_by_draws(const Difference& difference, const Mmd& kernel, const PairLimit& limit) {
   const Index count = kernel.kernel() ? 512 : 2048;
   const auto draws = [&](std::uint64_t stream) {
     Embedding embedding;
     for (const auto [weight, part] : difference.densities) {
-      const Matrix uniforms = sobol_points(count, part->dimension(), Random(seed, stream).bits());
+      const Matrix uniforms =
+          sobol_points(count, part->dimension(), Random(limit.seed, stream).bits());
       embedding.add({part->from_unit_cube(uniforms), Vector::Constant(count, weight / count)});
     }
     return embedding;
   };
-  Vector replicates = Vector::Constant(8, squared_norm(difference.exact, kernel));
+  const Estimate own = squared_norm(difference.exact, kernel, limit);
+  Vector replicates = Vector::Constant(8, own.value);
   for (Index i = 0; i < replicates.size(); ++i) {
     const Embedding first = draws(2 * i);
     const Embedding second = draws(2 * i + 1);
@@ -102,20 +102,19 @@ Estimate norm_by_draws(const Difference& difference, const Mmd& kernel, std::uin
                      inner_product(first, difference.exact, kernel) +
                      inner_product(second, difference.exact, kernel);
   }
-  return mean_of(replicates, "quasi-Monte Carlo");
+  Estimate result = mean_of(replicates, "quasi-Monte Carlo");
+  result.error = std::hypot(result.error, own.error);
+  return result;
 }
 
 Estimate squared_mmd(const Distribution& p, const Distribution& q, const Mmd& kernel,
-                     std::uint64_t seed) {
+                     const PairLimit& limit) {
   Difference difference;
   difference.add(p, 1, kernel);
   difference.add(q, -1, kernel);
-  if (difference.densities.empty()) {
-    return {squared_norm(difference.exact, kernel), 0,
-            difference.exact.normals.empty() ? "exact sum" : "closed form"};
-  }
+  if (difference.densities.empty()) return squared_norm(difference.exact, kernel, limit);
   return p.dimension() == 1 ? norm_by_quadrature(difference, kernel)
-                            : norm_by_draws(difference, kernel, seed);
+                            : norm_by_draws(difference, kernel, limit);
 }
 
 // What leaving out each draw's pairing with itself adds to MMD².
@@ -133,7 +132,7 @@ double self_pairing_correction(const Distribution& distribution, const Mmd& kern
     const Vector point = samples->points().row(i);
     diagonal += own[i] * kernel.kernel()(point, point);
   }
-  const double all_pairs = squared_norm({{{samples->points(), weights}}, {}}, kernel);
+  const double all_pairs = squared_norm({{{samples->points(), weights}}, {}}, kernel).value;
   return (all_pairs * own.sum() - diagonal) / (1 - own.sum());
 }
 
@@ -156,8 +155,13 @@ std::string Mmd::name() const { return gamma_ ? fmt::format("mmd(gamma={})", *ga
 
 Estimate Mmd::between(const Distribution& p, const Distribution& q,
                       const MeasureOptions& options) const {
-  const Mmd settled = resolved(p, q);
-  return naming_gamma(root_of(squared_mmd(p, q, settled, options.seed), 2), *this, settled);
+  return mmd_within(p, q, *this, {0x1p35, options.seed});
+}
+
+Estimate mmd_within(const Distribution& p, const Distribution& q, const Mmd& kernel,
+                    const PairLimit& limit) {
+  const Mmd settled = kernel.resolved(p, q);
+  return naming_gamma(root_of(squared_mmd(p, q, settled, limit), 2), kernel, settled);
 }
 
 Estimate unbiased_squared_mmd(const Distribution& p, const Distribution& q, const Mmd& kernel,
@@ -168,7 +172,7 @@ Estimate unbiased_squared_mmd(const Distribution& p, const Distribution& q, cons
     const Mmd settled = kernel.resolved(p, q);
     const double correction =
         self_pairing_correction(p, settled) + self_pairing_correction(q, settled);
-    estimate = naming_gamma(squared_mmd(p, q, settled, options.seed), kernel, settled);
+    estimate = naming_gamma(squared_mmd(p, q, settled, {.seed = options.seed}), kernel, settled);
     estimate.value += correction;
   });
   return estimate;

@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "lib/core/checks.hpp"
+#include "lib/core/estimates.hpp"
 #include "lib/divergences/density_pair.hpp"
-#include "lib/divergences/estimates.hpp"
 #include "lib/divergences/gaussian_pair.hpp"
-#include "lib/divergences/line_integral.hpp"
+#include "lib/nodes/line_integral.hpp"
 #include "lib/nodes/nodes.hpp"
 #include "lib/nodes/panels.hpp"
 

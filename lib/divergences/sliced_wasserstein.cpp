@@ -6,14 +6,16 @@
 
 #include "divfit/distributions/samples.hpp"
 #include "lib/core/checks.hpp"
+#include "lib/core/estimates.hpp"
 #include "lib/core/parallel.hpp"
+#include "lib/distributions/conversions.hpp"
 #include "lib/distributions/gaussian_parts.hpp"
-#include "lib/divergences/estimates.hpp"
 #include "lib/nodes/sobol.hpp"
 #include "lib/numerics/linear_algebra.hpp"
 #include "lib/transport/bands.hpp"
 #include "lib/transport/line_transport.hpp"
 #include "lib/transport/problem.hpp"
+#include "lib/transport/sorted_atoms.hpp"
 
 namespace divfit {
 namespace {
@@ -35,10 +37,7 @@ Matrix slice_directions(Index dimension, Index count, Random& random) {
 // Two densities are drawn from the same uniforms, so that equal ones are at distance 0.
 Samples cloud_of(const Distribution& distribution, std::uint64_t seed) {
   if (const auto* samples = dynamic_cast<const Samples*>(&distribution)) return *samples;
-  if (distribution.kind() != Kind::continuous) {
-    Atoms atoms = distribution.atoms();
-    return {std::move(atoms.points), std::move(atoms.masses)};
-  }
+  if (distribution.kind() != Kind::continuous) return as_samples(distribution.atoms());
   const Index count = distribution.dimension() <= 256     ? 8192
                       : distribution.dimension() <= 16384 ? 1024
                                                           : 64;

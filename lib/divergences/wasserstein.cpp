@@ -6,7 +6,8 @@
 #include "divfit/divergences/sliced_wasserstein.hpp"
 #include "divfit/transport/exact.hpp"
 #include "lib/core/checks.hpp"
-#include "lib/divergences/estimates.hpp"
+#include "lib/core/estimates.hpp"
+#include "lib/distributions/conversions.hpp"
 #include "lib/divergences/gaussian_pair.hpp"
 #include "lib/transport/line_transport.hpp"
 #include "lib/transport/problem.hpp"
@@ -37,10 +38,9 @@ std::optional<Estimate> between_clouds(Atoms p, Atoms q, double order) {
     cost.value = p.masses.dot(
         (p.points.rowwise() - q.points.row(0)).rowwise().norm().array().pow(order).matrix());
   } else {
-    const TransportPlan plan = transport(Samples(std::move(p.points), std::move(p.masses)),
-                                         Samples(std::move(q.points), std::move(q.masses)), order);
+    const TransportPlan plan = transport(as_samples(std::move(p)), as_samples(std::move(q)), order);
     cost.value = plan.cost;
-    if (!plan.is_optimal) cost = {plan.cost, plan.cost - plan.lower_bound, "unfinished transport"};
+    if (!plan.optimal) cost = {plan.cost, plan.cost - plan.lower_bound, "unfinished transport"};
   }
   return transformed(cost, [&](double value) { return unit * std::pow(value, 1 / order); });
 }

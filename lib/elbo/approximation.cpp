@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "divfit/distributions/mixture.hpp"
-#include "lib/elbo/resampling.hpp"
 #include "lib/nodes/sobol.hpp"
+#include "lib/sampling/resampling.hpp"
 
 namespace divfit {
 namespace {

@@ -10,8 +10,8 @@
 #include "lib/elbo/importance.hpp"
 #include "lib/elbo/missed_modes.hpp"
 #include "lib/elbo/quadrature.hpp"
-#include "lib/elbo/resampling.hpp"
 #include "lib/elbo/smc.hpp"
+#include "lib/numerics/rows.hpp"
 
 namespace divfit {
 namespace {

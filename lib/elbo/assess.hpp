@@ -7,7 +7,7 @@
 
 #include "divfit/elbo/assessment.hpp"
 #include "lib/elbo/approximation.hpp"
-#include "lib/elbo/mode.hpp"
+#include "lib/sampling/mode.hpp"
 #include "lib/targets/evaluator.hpp"
 
 namespace divfit {

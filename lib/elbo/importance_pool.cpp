@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "lib/elbo/psis.hpp"
-#include "lib/elbo/resampling.hpp"
 #include "lib/kernels/elementwise.hpp"
+#include "lib/numerics/rows.hpp"
+#include "lib/sampling/psis.hpp"
 
 namespace divfit {
 

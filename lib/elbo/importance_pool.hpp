@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "divfit/elbo/weighted_draws.hpp"
-#include "lib/elbo/adaptation.hpp"
 #include "lib/elbo/approximation.hpp"
+#include "lib/sampling/adaptation.hpp"
 #include "lib/targets/evaluator.hpp"
 
 namespace divfit {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "lib/elbo/proposal.hpp"
-#include "lib/elbo/psis.hpp"
+#include "lib/sampling/proposal.hpp"
+#include "lib/sampling/psis.hpp"
 
 namespace divfit {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "divfit/elbo/assessment.hpp"
-#include "lib/elbo/mode.hpp"
+#include "lib/sampling/mode.hpp"
 
 namespace divfit {
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <unordered_set>
 
-#include "lib/elbo/proposal.hpp"
-#include "lib/elbo/psis.hpp"
-#include "lib/elbo/resampling.hpp"
+#include "lib/numerics/rows.hpp"
+#include "lib/sampling/proposal.hpp"
+#include "lib/sampling/psis.hpp"
 
 namespace divfit {
 namespace {

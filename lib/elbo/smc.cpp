@@ -4,10 +4,11 @@
 #include <cmath>
 #include <utility>
 
-#include "lib/elbo/hamiltonian.hpp"
-#include "lib/elbo/psis.hpp"
-#include "lib/elbo/resampling.hpp"
 #include "lib/kernels/elementwise.hpp"
+#include "lib/numerics/rows.hpp"
+#include "lib/sampling/hamiltonian.hpp"
+#include "lib/sampling/psis.hpp"
+#include "lib/sampling/resampling.hpp"
 
 namespace divfit {
 namespace {

@@ -10,7 +10,8 @@
 #include "divfit/core/random.hpp"
 #include "lib/core/checks.hpp"
 #include "lib/core/parallel.hpp"
-#include "lib/elbo/resampling.hpp"
+#include "lib/numerics/rows.hpp"
+#include "lib/sampling/resampling.hpp"
 
 namespace divfit {
 namespace {
@@ -100,21 +101,6 @@ std::vector<ParameterSummary> summarise(const MatrixView& values, const VectorVi
   return summaries;
 }
 
-std::vector<Index> systematic_choices(const VectorView& weights, Index count, Random& random) {
-  Index last = weights.size() - 1;
-  while (last > 0 && weights[last] == 0) --last;
-  const double spacing = weights.sum() / count;
-  const double offset = random.uniform();
-  std::vector<Index> choices(count);
-  Index row = 0;
-  double reached = weights[0];
-  for (Index i = 0; i < count; ++i) {
-    while (row < last && reached < (i + offset) * spacing) reached += weights[++row];
-    choices[i] = row;
-  }
-  return choices;
-}
-
 bool can_resample(const WeightedDraws& draws, Index count) {
   return draws.reliable && 2 * draws.effective_sample_size >= count;
 }
@@ -133,16 +119,8 @@ Matrix resample(const WeightedDraws& draws, Index count, std::uint64_t seed) {
   require_positive("resample: the sum of the weights", draws.weights.sum());
   Random random(seed, 0x7e5a);
   std::vector<Index> choices = systematic_choices(draws.weights, count, random);
-  for (Index i = count - 1; i > 0; --i) std::swap(choices[i], choices[random.below(i + 1)]);
+  random.shuffle(choices);
   return take_rows(draws.points, choices);
-}
-
-Matrix take_rows(const MatrixView& matrix, const std::vector<Index>& rows) {
-  Matrix taken(rows.size(), matrix.cols());
-  for (Index j = 0; j < matrix.cols(); ++j) {
-    for (Index i = 0; i < taken.rows(); ++i) taken(i, j) = matrix(rows[i], j);
-  }
-  return taken;
 }
 
 std::ostream& operator<<(std::ostream& out, const std::vector<ParameterSummary>& summaries) {

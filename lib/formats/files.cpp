@@ -31,11 +31,11 @@ bool put_text(const File& file, std::string_view text) {
 
 }  // namespace
 
-std::string read_whole_file(const fs::path& path, std::size_t most_bytes) {
+std::string read_whole_file(const fs::path& path, std::size_t max_bytes) {
   const File file(std::fopen(path.c_str(), "rbe"));
   if (!file) reject_file("read", path, errno);
   const auto check_size = [&](std::size_t size) {
-    if (size > most_bytes) reject("{} is past the limit of {} bytes", path.string(), most_bytes);
+    if (size > max_bytes) reject("{} is past the limit of {} bytes", path.string(), max_bytes);
   };
   const std::size_t expected = fs::is_regular_file(path) ? fs::file_size(path) : 0;
   check_size(expected);

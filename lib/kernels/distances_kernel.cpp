@@ -5,7 +5,7 @@
 #define HWY_TARGET_INCLUDE "lib/kernels/distances_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "lib/kernels/short_exp-inl.hpp"
+#include "lib/kernels/exp-inl.hpp"
 #include "lib/kernels/tiles-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -16,6 +16,7 @@ using kernels::Operand;
 using tiles::lanes;
 
 struct SquaredDistance {
+  static constexpr bool is_triangular = false;
   static HWY_INLINE Pack step(Pack x, Pack y, Pack sum) {
     const Pack gap = hn::Sub(x, y);
     return hn::MulAdd(gap, gap, sum);

@@ -8,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "lib/kernels/elementwise_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "lib/kernels/short_exp-inl.hpp"
+#include "lib/kernels/exp-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace divfit::HWY_NAMESPACE {
@@ -74,8 +74,7 @@ void mix_rows(double* terms, std::ptrdiff_t rows, std::ptrdiff_t columns, std::p
       const Pack weight = splat(weights[k]);
       each_pack([&](auto i, auto at, auto size) HWY_ATTR {
         const Pack below = hn::Sub(load(column + at, size), peaks[i]);
-        // Shares this small would be subnormal once weighted, which is slow. The test drops NaN
-        // too.
+        // This drops NaN, and shares that would be slow subnormals once weighted.
         const auto counts = hn::And(hn::Gt(below, splat(-600)), hn::Le(below, splat(0)));
         const Pack share = hn::IfThenElseZero(
             counts, hn::Mul(weight, ShortExp(hn::IfThenElseZero(counts, below)).value()));

@@ -5,6 +5,7 @@
 #define HWY_TARGET_INCLUDE "lib/kernels/f_terms_kernel.cpp"
 #include <hwy/foreach_target.h>
 
+#include "lib/kernels/exp-inl.hpp"
 #include "lib/kernels/log_ratio-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();

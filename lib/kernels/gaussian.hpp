@@ -4,17 +4,11 @@
 
 #include <cstddef>
 
+#include "lib/kernels/point_block.hpp"
+
 namespace divfit::kernels {
 
-// Points in the rows of a column-major array.
-struct PointBlock {
-  const double* data;
-  std::ptrdiff_t count;
-  std::ptrdiff_t dimension;
-  std::ptrdiff_t stride;
-};
-
-// Above this, dense work is a matrix product instead.
+// Above this, dense work is done as a matrix product, and `add_moments` does not take it.
 inline constexpr std::ptrdiff_t most_dense_dimensions = 32;
 
 // out = peak − ½‖W (x − mean)‖². W is lower triangular and column-major if dense, else a diagonal.

@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "lib/kernels/gaussian_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "lib/kernels/vector_math-inl.hpp"
+#include "lib/kernels/tiles-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace divfit::HWY_NAMESPACE {
@@ -60,6 +60,41 @@ HWY_INLINE void subtract_squares(const PointBlock& points, ptrdiff_t first, cons
   if (rest > 0) step(whole, rest);
 }
 
+// Adds up the squares of the whitened coordinates of each point.
+struct SquaresRule {
+  static constexpr bool is_triangular = true;
+  double* squares;
+
+  static HWY_INLINE Pack step(Pack x, Pack entry, Pack sum) { return hn::MulAdd(x, entry, sum); }
+
+  template <int vectors>
+  HWY_INLINE void finish(const Pack* z, ptrdiff_t row, ptrdiff_t /*column*/) const {
+#pragma GCC unroll 4
+    for (int i = 0; i < vectors; ++i) {
+      double* at = squares + row + i * width;
+      hn::Store(hn::MulAdd(z[i], z[i], hn::Load(Doubles{}, at)), Doubles{}, at);
+    }
+  }
+};
+
+void wide_gaussian_rows(const PointBlock& points, const double* mean, const double* whitening,
+                        double peak, double* out) {
+  constexpr ptrdiff_t most_rows = 256;
+  const ptrdiff_t dimension = points.dimension;
+  const ptrdiff_t rows = dimension <= 128 ? most_rows : most_rows / 2;
+  for (ptrdiff_t begin = 0; begin < points.count; begin += rows) {
+    const ptrdiff_t count = std::min(rows, points.count - begin);
+    HWY_ALIGN double squares[most_rows] = {};
+    SquaresRule rule{squares};
+    tiles::for_each({points.data + begin, count, 1, points.stride},
+                    {whitening, dimension, 1, dimension}, dimension, rule, mean);
+    for (ptrdiff_t i = 0; i < count; i += width) {
+      store(hn::MulAdd(splat(-0.5), hn::Load(Doubles{}, squares + i), splat(peak)), out + begin + i,
+            count - i);
+    }
+  }
+}
+
 void gaussian_rows(const PointBlock& points, const double* mean, const double* whitening,
                    bool dense, double peak, double* out) {
   if (!dense) {
@@ -71,6 +106,8 @@ void gaussian_rows(const PointBlock& points, const double* mean, const double* w
     if (first < points.dimension) subtract_squares<1>(points, first, mean, whitening, peak, out);
     return;
   }
+  if (points.dimension > most_dense_dimensions)
+    return wide_gaussian_rows(points, mean, whitening, peak, out);
   constexpr ptrdiff_t run = chains * width;
   const ptrdiff_t dimension = points.dimension;
   HWY_ALIGN double centred[most_dense_dimensions][run];

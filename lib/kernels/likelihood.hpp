@@ -3,20 +3,14 @@
 
 #include <cstddef>
 
+#include "lib/kernels/point_block.hpp"
+
 namespace divfit::kernels {
 
-// A matrix stored by columns that begin `stride` apart.
-struct Columns {
-  const double* data;
-  std::ptrdiff_t rows;
-  std::ptrdiff_t count;
-  std::ptrdiff_t stride;
-};
-
 // out += matrix · weights.
-void add_columns(const Columns& matrix, const double* weights, double* out);
+void add_columns(const PointBlock& matrix, const double* weights, double* out);
 // out = matrixᵀ · vector.
-void dot_columns(const Columns& matrix, const double* vector, double* out);
+void dot_columns(const PointBlock& matrix, const double* vector, double* out);
 
 // Σ z², where z = (x − mean) · scale. Writes slopes = z · scale.
 double sum_scaled_squares(const double* x, const double* mean, double scale, std::ptrdiff_t count,

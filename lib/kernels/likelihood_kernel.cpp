@@ -8,13 +8,13 @@
 #define HWY_TARGET_INCLUDE "lib/kernels/likelihood_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "lib/kernels/vector_math-inl.hpp"
+#include "lib/kernels/exp-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace divfit::HWY_NAMESPACE {
 namespace {
 
-using kernels::Columns;
+using kernels::PointBlock;
 
 // Calls step(first, size) on each pack. The size is a constant for all but the last.
 template <class Step>
@@ -26,10 +26,10 @@ HWY_INLINE void for_each_pack(std::ptrdiff_t count, const Step& step) {
 }
 
 template <int width>
-HWY_INLINE void add_some_columns(const Columns matrix, std::ptrdiff_t first, const double* weights,
-                                 double* HWY_RESTRICT out) {
+HWY_INLINE void add_some_columns(const PointBlock matrix, std::ptrdiff_t first,
+                                 const double* weights, double* HWY_RESTRICT out) {
   const double* columns = matrix.data + first * matrix.stride;
-  for_each_pack(matrix.rows, [&](std::ptrdiff_t i, std::ptrdiff_t size) HWY_ATTR {
+  for_each_pack(matrix.count, [&](std::ptrdiff_t i, std::ptrdiff_t size) HWY_ATTR {
     Pack sum = load(out + i, size);
 #pragma GCC unroll 4
     for (int k = 0; k < width; ++k) {
@@ -40,12 +40,12 @@ HWY_INLINE void add_some_columns(const Columns matrix, std::ptrdiff_t first, con
 }
 
 template <int width>
-HWY_INLINE void dot_some_columns(const Columns matrix, std::ptrdiff_t first, const double* vector,
-                                 double* out) {
+HWY_INLINE void dot_some_columns(const PointBlock matrix, std::ptrdiff_t first,
+                                 const double* vector, double* out) {
   const double* columns = matrix.data + first * matrix.stride;
   Pack sums[width];
   for (Pack& sum : sums) sum = splat(0);
-  for_each_pack(matrix.rows, [&](std::ptrdiff_t i, std::ptrdiff_t size) HWY_ATTR {
+  for_each_pack(matrix.count, [&](std::ptrdiff_t i, std::ptrdiff_t size) HWY_ATTR {
     const Pack entries = load(vector + i, size);
 #pragma GCC unroll 4
     for (int k = 0; k < width; ++k) {
@@ -55,15 +55,15 @@ HWY_INLINE void dot_some_columns(const Columns matrix, std::ptrdiff_t first, con
   for (int k = 0; k < width; ++k) out[first + k] = lane_sum(sums[k]);
 }
 
-void add_all_columns(const Columns& matrix, const double* weights, double* out) {
+void add_all_columns(const PointBlock& matrix, const double* weights, double* out) {
   std::ptrdiff_t k = 0;
-  for (; k + 4 <= matrix.count; k += 4) add_some_columns<4>(matrix, k, weights, out);
-  for (; k < matrix.count; ++k) add_some_columns<1>(matrix, k, weights, out);
+  for (; k + 4 <= matrix.dimension; k += 4) add_some_columns<4>(matrix, k, weights, out);
+  for (; k < matrix.dimension; ++k) add_some_columns<1>(matrix, k, weights, out);
 }
 
 // From the last column, which add_columns has just left in the cache.
-void dot_all_columns(const Columns& matrix, const double* vector, double* out) {
-  std::ptrdiff_t k = matrix.count;
+void dot_all_columns(const PointBlock& matrix, const double* vector, double* out) {
+  std::ptrdiff_t k = matrix.dimension;
   for (; k >= 4; k -= 4) dot_some_columns<4>(matrix, k - 4, vector, out);
   for (; k > 0; --k) dot_some_columns<1>(matrix, k - 1, vector, out);
 }
@@ -120,11 +120,11 @@ HWY_EXPORT(dot_all_columns);
 HWY_EXPORT(scaled_squares);
 HWY_EXPORT(bernoulli_logits);
 
-void kernels::add_columns(const Columns& matrix, const double* weights, double* out) {
+void kernels::add_columns(const PointBlock& matrix, const double* weights, double* out) {
   HWY_DYNAMIC_DISPATCH(add_all_columns)(matrix, weights, out);
 }
 
-void kernels::dot_columns(const Columns& matrix, const double* vector, double* out) {
+void kernels::dot_columns(const PointBlock& matrix, const double* vector, double* out) {
   HWY_DYNAMIC_DISPATCH(dot_all_columns)(matrix, vector, out);
 }
 

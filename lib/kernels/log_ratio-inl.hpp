@@ -1,4 +1,4 @@
-// Logarithms of ratios, and exponentials, in forms that keep their digits on close inputs.
+// Logarithms of ratios, in forms that keep their digits on close inputs.
 #if defined(DIVFIT_LOG_RATIO_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef DIVFIT_LOG_RATIO_INL
 #undef DIVFIT_LOG_RATIO_INL
@@ -6,7 +6,6 @@
 #define DIVFIT_LOG_RATIO_INL
 #endif
 
-#include <bit>
 #include <cstdint>
 #include <numbers>
 
@@ -14,29 +13,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace divfit::HWY_NAMESPACE {
-
-template <std::size_t first, std::size_t count, class V, std::size_t size>
-HWY_INLINE V polynomial_part(const V* powers, const double (&coefficients)[size]) {
-  if constexpr (count == 1) {
-    return hn::Set(hn::DFromV<V>{}, static_cast<hn::TFromV<V>>(coefficients[first]));
-  } else {
-    constexpr std::size_t low = std::bit_floor(count - 1);
-    return hn::MulAdd(polynomial_part<first + low, count - low>(powers, coefficients),
-                      powers[std::countr_zero(low)],
-                      polynomial_part<first, low>(powers, coefficients));
-  }
-}
-
-// Σ coefficients[i] xⁱ by Estrin's scheme, whose short chain of dependent steps keeps the processor
-// busier than Horner's.
-template <class V, class... Coefficients>
-HWY_INLINE V polynomial(V x, Coefficients... coefficients) {
-  const V square = hn::Mul(x, x);
-  const V fourth = hn::Mul(square, square);
-  const V powers[] = {x, square, fourth, hn::Mul(fourth, fourth)};
-  const double listed[] = {coefficients...};
-  return polynomial_part<0, sizeof...(coefficients)>(powers, listed);
-}
 
 // log(p/q) = k log 2 + 2 atanh(s), where s = (p − 2ᵏq) / (p + 2ᵏq) and k makes |s| at most 0.2.
 // This takes one division, and the difference is exact. p and q must be positive, normal numbers.
@@ -98,33 +74,6 @@ HWY_INLINE Pack js_term(Pack p, Pack q, Pack difference) {
                          LogRatio(q, middle, hn::Neg(half)).kl_term(q, middle)),
                  splat(0.5));
 }
-
-// eˣ − 1 − x, for |x| ≤ ½.
-template <class V>
-HWY_INLINE V exp_remainder(V x) {
-  if constexpr (sizeof(hn::TFromV<V>) == 4) {
-    return hn::Mul(hn::Mul(x, x), polynomial(x, 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720,
-                                             1. / 5040, 1. / 40320));
-  } else {
-    return hn::Mul(hn::Mul(x, x), polynomial(x, 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720,
-                                             1. / 5040, 1. / 40320, 1. / 362880, 1. / 3628800,
-                                             1. / 39916800, 1. / 479001600, 1. / 6227020800));
-  }
-}
-
-// eˣ for x ≤ 0, with its first terms taken off.
-struct Decay {
-  hn::Mask<Doubles> small;
-  Pack value;
-  Pack less_one;   // eˣ − 1
-  Pack remainder;  // eˣ − 1 − x
-
-  HWY_INLINE explicit Decay(Pack x) : small(hn::Gt(x, splat(-0.5))), value(exp(x)) {
-    const Pack series = exp_remainder(hn::IfThenElseZero(small, x));
-    less_one = hn::IfThenElse(small, hn::Add(x, series), hn::Sub(value, splat(1)));
-    remainder = hn::IfThenElse(small, series, hn::Sub(less_one, x));
-  }
-};
 
 }  // namespace divfit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -9,7 +9,7 @@
 #define HWY_TARGET_INCLUDE "lib/kernels/logits_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "lib/kernels/short_exp-inl.hpp"
+#include "lib/kernels/exp-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace divfit::HWY_NAMESPACE {

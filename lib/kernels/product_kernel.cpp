@@ -15,6 +15,7 @@ using kernels::Operand;
 using tiles::lanes;
 
 struct ProductRule {
+  static constexpr bool is_triangular = false;
   kernels::Results out;
   std::ptrdiff_t rows;
   double scale;

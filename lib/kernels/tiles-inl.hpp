@@ -34,8 +34,10 @@ inline double* scratch(std::size_t count) {
   return buffer.get();
 }
 
-// Copies `a` into panels of `panel_rows` rows, each contiguous and padded with zeros.
-inline void pack_rows(const Operand& a, std::ptrdiff_t depth, double* HWY_RESTRICT to) {
+// Copies `a`, less any `centre`, into contiguous panels of `panel_rows` rows, padded with zeros.
+// Only rows with a step of 1 may have a centre.
+inline void pack_rows(const Operand& a, std::ptrdiff_t depth, const double* centre,
+                      double* HWY_RESTRICT to) {
   const Doubles d;
   const std::ptrdiff_t whole = a.count / lanes * lanes;
   const auto place = [&](std::ptrdiff_t row) {
@@ -43,8 +45,10 @@ inline void pack_rows(const Operand& a, std::ptrdiff_t depth, double* HWY_RESTRI
   };
   if (a.step == 1) {
     for (std::ptrdiff_t k = 0; k < depth; ++k) {
+      const Pack origin = splat(centre ? centre[k] : 0);
       for (std::ptrdiff_t row = 0; row < whole; row += lanes) {
-        hn::Store(hn::LoadU(d, a.data + k * a.depth_step + row), d, place(row) + k * panel_rows);
+        hn::Store(hn::Sub(hn::LoadU(d, a.data + k * a.depth_step + row), origin), d,
+                  place(row) + k * panel_rows);
       }
     }
   } else {
@@ -61,7 +65,7 @@ inline void pack_rows(const Operand& a, std::ptrdiff_t depth, double* HWY_RESTRI
     double* HWY_RESTRICT target = place(whole) + k * panel_rows;
     hn::Store(hn::Zero(d), d, target);
     for (std::ptrdiff_t row = whole; row < a.count; ++row)
-      target[row - whole] = a.data[row * a.step + k * a.depth_step];
+      target[row - whole] = a.data[row * a.step + k * a.depth_step] - (centre ? centre[k] : 0);
   }
 }
 
@@ -95,16 +99,17 @@ HWY_INLINE void run_tile(const double* panel, const Operand& b, std::ptrdiff_t d
 template <int columns, class Rule>
 HWY_INLINE void run_columns(const double* packed, std::ptrdiff_t rows, const Operand& b,
                             std::ptrdiff_t depth, std::ptrdiff_t column, Rule& rule) {
+  const std::ptrdiff_t used = Rule::is_triangular ? column + columns : depth;
   for (std::ptrdiff_t row = 0; row < rows;) {
     const double* panel = packed + row / panel_rows * panel_rows * depth + row % panel_rows;
     if (rows - row > panel_rows - lanes) {
-      run_tile<height, columns>(panel, b, depth, row, column, rule);
+      run_tile<height, columns>(panel, b, used, row, column, rule);
       row += panel_rows;
     } else if (rows - row > lanes) {
-      run_tile<2, columns>(panel, b, depth, row, column, rule);
+      run_tile<2, columns>(panel, b, used, row, column, rule);
       row += 2 * lanes;
     } else {
-      run_tile<1, columns>(panel, b, depth, row, column, rule);
+      run_tile<1, columns>(panel, b, used, row, column, rule);
       row += lanes;
     }
   }
@@ -112,18 +117,20 @@ HWY_INLINE void run_columns(const double* packed, std::ptrdiff_t rows, const Ope
 
 // Folds Rule::step(a(i, k), b(j, k), sum) over k for every i and j, and passes each run of vectors
 // down a column to rule.finish. All of `a` is copied, so it should fit in the second-level cache.
+// If Rule::is_triangular, b(j, k) is 0 for k > j, and most of those steps are skipped.
 template <class Rule>
-HWY_INLINE void for_each(const Operand& a, const Operand& b, std::ptrdiff_t depth, Rule& rule) {
+HWY_INLINE void for_each(const Operand& a, const Operand& b, std::ptrdiff_t depth, Rule& rule,
+                         const double* centre = nullptr) {
   const std::ptrdiff_t padded = (a.count + panel_rows - 1) / panel_rows * panel_rows;
   double* packed = scratch((padded + width) * depth);
-  pack_rows(a, depth, packed);
+  pack_rows(a, depth, centre, packed);
   double* HWY_RESTRICT gathered = packed + padded * depth;
   std::ptrdiff_t column = 0;
   for (; column + width <= b.count; column += width) {
     Operand group = b.slice(column, width);
     // Columns that several panels will read are worth bringing together.
     if (b.step == 1 && a.count > panel_rows) {
-      for (std::ptrdiff_t k = 0; k < depth; ++k) {
+      for (std::ptrdiff_t k = 0; k < (Rule::is_triangular ? column + width : depth); ++k) {
         hwy::CopyBytes<width * sizeof(double)>(group.data + k * b.depth_step, gathered + k * width);
       }
       group = {gathered, width, 1, width};

@@ -9,6 +9,7 @@
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
+#include <bit>
 #include <cstddef>
 #include <limits>
 
@@ -43,12 +44,30 @@ HWY_INLINE void store(Pack values, double* to, std::ptrdiff_t count) {
   for (std::ptrdiff_t lane = 0; lane < count; ++lane) to[lane] = padded[lane];
 }
 
-// Highway's Exp and Log, extended to the infinities and to zero. Results of exp below 1e-307 are 0.
-HWY_INLINE Pack exp(Pack x) {
-  const Pack inside = hn::Exp(Doubles{}, hn::Min(hn::Max(x, splat(-707)), splat(710)));
-  return hn::IfThenZeroElse(hn::Lt(x, splat(-707)), hn::IfThenElse(hn::IsNaN(x), x, inside));
+template <std::size_t first, std::size_t count, class V, std::size_t size>
+HWY_INLINE V polynomial_part(const V* powers, const double (&coefficients)[size]) {
+  if constexpr (count == 1) {
+    return hn::Set(hn::DFromV<V>{}, static_cast<hn::TFromV<V>>(coefficients[first]));
+  } else {
+    constexpr std::size_t low = std::bit_floor(count - 1);
+    return hn::MulAdd(polynomial_part<first + low, count - low>(powers, coefficients),
+                      powers[std::countr_zero(low)],
+                      polynomial_part<first, low>(powers, coefficients));
+  }
 }
 
+// Σ coefficients[i] xⁱ by Estrin's scheme, whose short chain of dependent steps keeps the processor
+// busier than Horner's.
+template <class V, class... Coefficients>
+HWY_INLINE V polynomial(V x, Coefficients... coefficients) {
+  const V square = hn::Mul(x, x);
+  const V fourth = hn::Mul(square, square);
+  const V powers[] = {x, square, fourth, hn::Mul(fourth, fourth)};
+  const double listed[] = {coefficients...};
+  return polynomial_part<0, sizeof...(coefficients)>(powers, listed);
+}
+
+// Highway's Log, extended to zero and infinity.
 HWY_INLINE Pack log(Pack x) {
   constexpr double inf = std::numeric_limits<double>::infinity();
   const auto ordinary = hn::And(hn::Gt(x, splat(0)), hn::Lt(x, splat(inf)));

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "lib/core/estimates.hpp"
 #include "lib/nodes/nodes.hpp"
 
 namespace divfit {
@@ -16,12 +17,7 @@ Estimate integrate(const std::vector<const Distribution*>& distributions, std::u
     for (Index i = 1; i < replicates.size(); ++i) {
       replicates[i] = sum(cover(distributions, 0, Random(seed, i).bits()));
     }
-    result.value = replicates.mean();
-    if (!std::isfinite(result.value)) return result;
-    const auto count = static_cast<double>(replicates.size());
-    result.error =
-        (replicates.array() - result.value).matrix().norm() / std::sqrt(count * (count - 1));
-    return result;
+    return mean_of(replicates, result.method);
   }
 
   // The next step would multiply the nodes by 2 or 4.

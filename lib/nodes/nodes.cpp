@@ -114,6 +114,12 @@ Nodes gaussian_lattices(const Distributions& parts, int resolution) {
 
 }  // namespace
 
+Vector Nodes::masses(const Distribution& distribution) const {
+  Vector found = distribution.log_densities(points) + log_volumes;
+  kernels::exp(found.data(), found.size(), 0, found.data());
+  return found;
+}
+
 std::string method_name(Rule rule) {
   if (rule == Rule::exact_sum) return "exact sum";
   return rule == Rule::quadrature ? "quadrature" : "quasi-Monte Carlo";

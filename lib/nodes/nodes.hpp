@@ -17,6 +17,9 @@ struct Nodes {
   Matrix points;       // ascending in one dimension
   Vector log_volumes;  // 0 for a sum over atoms
   Rule rule = Rule::exact_sum;
+
+  // The mass that a distribution puts on each node.
+  Vector masses(const Distribution& distribution) const;
 };
 
 std::string method_name(Rule rule);

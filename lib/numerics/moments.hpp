@@ -5,6 +5,9 @@
 
 namespace divfit {
 
+// Σ weights[i] values[i], where a value without weight may be infinite.
+double weighted_sum(const VectorView& weights, const VectorView& values);
+
 // With y = x − centre: Σ w, Σ w y and Σ w y yᵀ.
 struct MomentSums {
   double total = 0;
@@ -14,6 +17,9 @@ struct MomentSums {
 
   MomentSums& operator+=(const MomentSums& other);
 };
+
+// From this dimension up, dense sums spend no time on rows without weight.
+inline constexpr Index least_sparse_dimension = 6;
 
 MomentSums moment_sums(const MatrixView& points, const VectorView& weights,
                        const VectorView& centre, bool dense);

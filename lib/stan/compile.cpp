@@ -6,6 +6,7 @@
 #include <boost/uuid/uuid_io.hpp>
 #include <cstring>
 
+#include "divfit/formats/files.hpp"
 #include "divfit/targets/stan.hpp"
 #include "lib/core/checks.hpp"
 #include "lib/stan/system.hpp"
@@ -16,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t most_program_bytes = 16 << 20;
+constexpr std::size_t most_program_bytes = 16 << 20;
 
 bool holds_cmdstan(const fs::path& folder) {
   std::error_code ignored;
@@ -52,9 +53,8 @@ fs::path find_cmdstan(const StanOptions& options) {
   }
   throw std::runtime_error(
       "compile_stan: a .stan file needs CmdStan, and none is in $CMDSTAN, "
-      "$CONDA_PREFIX/bin/cmdstan "
-      "or ~/.cmdstan. Install it (conda install -c conda-forge cmdstan), or give a library that "
-      "BridgeStan has compiled");
+      "$CONDA_PREFIX/bin/cmdstan or ~/.cmdstan. Install it (conda install -c conda-forge cmdstan), "
+      "or give a library that BridgeStan has compiled");
 }
 
 fs::path find_cache(const StanOptions& options) {
@@ -69,7 +69,7 @@ fs::path find_cache(const StanOptions& options) {
 
 // The program with its includes written out, so that a change in one of them changes the hash.
 std::string whole_program(const fs::path& program, const fs::path& cmdstan, const fs::path& cache) {
-  std::string text = stan::read_text("compile_stan: program", program, most_program_bytes);
+  std::string text = read_whole_file(program, most_program_bytes);
   if (text.find("#include") == std::string::npos) return text;
   const stan::ScratchFolder folder(cache);
   const fs::path source = fs::absolute(program);
@@ -85,7 +85,7 @@ std::string whole_program(const fs::path& program, const fs::path& cmdstan, cons
            boost::replace_all_copy(output, (folder.path() / "includes").string(),
                                    source.parent_path().string()));
   }
-  return stan::read_text("compile_stan: program", whole, most_program_bytes);
+  return read_whole_file(whole, most_program_bytes);
 }
 
 std::string cache_key(const std::string& text, const fs::path& cmdstan) {
@@ -93,7 +93,7 @@ std::string cache_key(const std::string& text, const fs::path& cmdstan) {
                                    stan::adapter_makefile, cmdstan.string());
   // These hold CmdStan's version and the user's flags.
   for (const fs::path& file : {cmdstan / "makefile", cmdstan / "make/local"}) {
-    if (fs::exists(file)) inputs += stan::read_text("compile_stan", file, most_program_bytes);
+    if (fs::exists(file)) inputs += read_whole_file(file, most_program_bytes);
   }
   return to_string(boost::uuids::name_generator_sha1(boost::uuids::nil_uuid())(inputs));
 }
@@ -101,7 +101,7 @@ std::string cache_key(const std::string& text, const fs::path& cmdstan) {
 void translate(const fs::path& program, const std::string& text, const fs::path& cmdstan,
                const stan::ScratchFolder& folder) {
   const fs::path copy = folder.path() / "program.stan";
-  stan::write_text(copy, text);
+  write_whole_file(copy, text);
   const auto [succeeded, output] =
       stan::run({cmdstan / "bin/stanc", "--name=program", "--filename-in-msg=program.stan",
                  "--o=" + (folder.path() / "program.hpp").string(), copy},
@@ -115,10 +115,10 @@ void translate(const fs::path& program, const std::string& text, const fs::path&
 void build(const std::string& text, const fs::path& cmdstan, const stan::ScratchFolder& folder) {
   const bool spawns_tasks =
       text.find("reduce_sum") != std::string::npos || text.find("map_rect") != std::string::npos;
-  stan::write_text(folder.path() / "adapter.cc",
+  write_whole_file(folder.path() / "adapter.cc",
                    fmt::format("{}{}", spawns_tasks ? "#define DIVFIT_SPAWNS_TASKS\n" : "",
                                stan::adapter_source));
-  stan::write_text(folder.path() / "adapter.mk", stan::adapter_makefile);
+  write_whole_file(folder.path() / "adapter.mk", stan::adapter_makefile);
   const auto [succeeded, output] = stan::run(
       {"make", "--silent", "-C", cmdstan, "-f", "makefile", "-f", folder.path() / "adapter.mk",
        "STAN_THREADS=true", "PRECOMPILED_HEADERS=false", "divfit-adapter"},

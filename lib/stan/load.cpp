@@ -8,6 +8,7 @@
 #include <set>
 
 #include "divfit/core/limits.hpp"
+#include "divfit/formats/files.hpp"
 #include "divfit/targets/stan.hpp"
 #include "lib/core/checks.hpp"
 #include "lib/stan/system.hpp"
@@ -183,9 +184,8 @@ Posterior load_stan(const std::filesystem::path& model, const StanOptions& optio
     reject("load_stan: give data or data_json, but not both");
   }
   // Read first, so that a mistyped name does not wait for the compiler.
-  std::string data = options.data.empty()
-                         ? options.data_json
-                         : stan::read_text("load_stan: data", options.data, limits::entries);
+  std::string data =
+      options.data.empty() ? options.data_json : read_whole_file(options.data, limits::entries);
   // Stan's parser refuses the byte-order mark that Windows editors write.
   if (data.starts_with("\xEF\xBB\xBF")) data.erase(0, 3);
   return std::make_shared<StanModel>(

@@ -7,11 +7,10 @@
 
 #include <cerrno>
 #include <cstdlib>
-#include <fstream>
 #include <system_error>
 
 #include "divfit/core/limits.hpp"
-#include "lib/core/checks.hpp"
+#include "divfit/formats/files.hpp"
 
 namespace divfit::stan {
 namespace {
@@ -36,27 +35,6 @@ std::vector<std::string> child_environment(const std::filesystem::path& folder) 
 }
 
 }  // namespace
-
-std::string read_text(std::string_view argument, const std::filesystem::path& file,
-                      std::uintmax_t limit) {
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(file, error);
-  if (error) reject("{}: cannot read {}: {}", argument, file.string(), error.message());
-  if (size > limit) {
-    reject("{}: {} has {} bytes, but the limit is {}", argument, file.string(), size, limit);
-  }
-  std::string text(size, '\0');
-  if (!std::ifstream(file, std::ios::binary).read(text.data(), std::ssize(text))) {
-    reject("{}: cannot read {}", argument, file.string());
-  }
-  return text;
-}
-
-void write_text(const std::filesystem::path& file, std::string_view text) {
-  if (!(std::ofstream(file, std::ios::binary) << text).flush()) {
-    throw std::runtime_error("cannot write " + file.string());
-  }
-}
 
 std::filesystem::path environment_path(const char* name) {
   const char* value = std::getenv(name);
@@ -97,8 +75,7 @@ Outcome run(std::vector<std::string> command, const ScratchFolder& folder) {
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  return {WIFEXITED(status) && WEXITSTATUS(status) == 0,
-          read_text("compile_stan", log, limits::entries)};
+  return {WIFEXITED(status) && WEXITSTATUS(status) == 0, read_whole_file(log, limits::entries)};
 }
 
 }  // namespace divfit::stan

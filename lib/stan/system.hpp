@@ -1,4 +1,4 @@
-// The files and child processes that compiling a Stan program needs.
+// The scratch folders and child processes that compiling a Stan program needs.
 #pragma once
 
 #include <filesystem>
@@ -7,11 +7,6 @@
 #include <vector>
 
 namespace divfit::stan {
-
-// Throws std::invalid_argument, naming `argument`, unless the file is readable and within `limit`.
-std::string read_text(std::string_view argument, const std::filesystem::path& file,
-                      std::uintmax_t limit);
-void write_text(const std::filesystem::path& file, std::string_view text);
 
 // The path in an environment variable; empty if that is not set.
 std::filesystem::path environment_path(const char* name);

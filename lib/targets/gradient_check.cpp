@@ -24,7 +24,7 @@ std::optional<double> contradicting_slope(Evaluator& evaluator, const VectorView
            (2 * step);
   };
   std::optional<double> contradiction;
-  // The least rounding error of a step that was too short to confirm the claim, but did not deny
+  // The least rounding error of a step that was too short either to confirm the claim or to deny
   // it.
   double resolution = infinity;
   for (const double relative_step : {1e-5, 1e-3, 1e-7, 1e-1, 1e-9, 1e1, 1e-11, 1e3}) {

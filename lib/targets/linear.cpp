@@ -4,15 +4,9 @@
 
 #include "lib/core/checks.hpp"
 #include "lib/kernels/likelihood.hpp"
+#include "lib/numerics/operands.hpp"
 
 namespace divfit::autodiff {
-namespace {
-
-kernels::Columns columns_of(const MatrixView& matrix) {
-  return {matrix.data(), matrix.rows(), matrix.cols(), matrix.outerStride()};
-}
-
-}  // namespace
 
 void write_linear(const MatrixView& predictors, const Operand& coefficients, const Operand& offset,
                   double* values) {
@@ -23,13 +17,13 @@ void write_linear(const MatrixView& predictors, const Operand& coefficients, con
     require_size("linear: offset", offset.size, predictors.rows());
     std::copy_n(offset.values, offset.size, values);
   }
-  kernels::add_columns(columns_of(predictors), coefficients.values, values);
+  kernels::add_columns(points_of(predictors), coefficients.values, values);
 }
 
 void pull_back_linear(const MatrixView& predictors, const double* partials,
                       const Operand& coefficients, const Operand& offset) {
   if (coefficients.partials != nullptr) {
-    kernels::dot_columns(columns_of(predictors), partials, coefficients.partials);
+    kernels::dot_columns(points_of(predictors), partials, coefficients.partials);
   }
   if (offset.partials == nullptr) return;
   if (offset.scalar) {

@@ -105,13 +105,11 @@ std::vector<std::string> Parameters::coordinate_names() const {
   return names;
 }
 
-Parameters::Slot Parameters::find(std::string_view name, int rank) const {
-  for (std::size_t index = 0; index < list_.size(); ++index) {
-    if (list_[index].name != name) continue;
-    if (std::ssize(list_[index].shape) == rank) return slots_[index];
+void Parameters::reject_name(std::string_view name) const {
+  if (const auto found = std::ranges::find(list_, name, &Parameter::name); found != list_.end()) {
     constexpr const char* accessors[] = {"scalar", "vector", "matrix"};
     reject("Parameters: {0} is a {1}, so read it with {1}(\"{0}\")", name,
-           accessors[list_[index].shape.size()]);
+           accessors[found->shape.size()]);
   }
   reject("Parameters: none is named {}", name);
 }

@@ -1,15 +1,12 @@
 #include "divfit/targets/posterior.hpp"
 
-#include <boost/container/small_vector.hpp>
-
 #include "divfit/core/limits.hpp"
 #include "lib/core/checks.hpp"
 
 namespace divfit {
 namespace {
 
-// Small models are evaluated in tens of nanoseconds, which an allocation would double.
-using ValueBuffer = boost::container::small_vector<double, 64>;
+using ValueBuffer = autodiff::Scratch<double>;
 
 // A density written on the user's scale, seen from unconstrained coordinates.
 class WrittenModel : public Model {
@@ -40,7 +37,7 @@ class WrittenModel : public Model {
     if (parameters_.unconstrained()) {
       return evaluate_(parameters_, point.data(), wanted ? gradient.data() : nullptr);
     }
-    ValueBuffer buffer(2 * parameters_.size(), boost::container::default_init);
+    ValueBuffer buffer(2 * parameters_.size());
     double* values = buffer.data();
     double* slopes = wanted ? values + parameters_.size() : nullptr;
     const double log_jacobian = parameters_.write_values(point.data(), values);
@@ -51,13 +48,13 @@ class WrittenModel : public Model {
 
   double log_prior(const VectorView& point) const override {
     if (!has_prior()) return Model::log_prior(point);
-    ValueBuffer values(parameters_.size(), boost::container::default_init);
+    ValueBuffer values(parameters_.size());
     const double log_jacobian = parameters_.write_values(point.data(), values.data());
     return options_.log_prior(Values<double>(parameters_, values.data())) + log_jacobian;
   }
 
   double log_jacobian(const VectorView& point) const override {
-    ValueBuffer values(parameters_.size(), boost::container::default_init);
+    ValueBuffer values(parameters_.size());
     return parameters_.write_values(point.data(), values.data());
   }
 

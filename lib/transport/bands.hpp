@@ -1,7 +1,7 @@
 // A distribution on the line as one atom for each band of its quantiles.
 #pragma once
 
-#include "lib/transport/line_transport.hpp"
+#include "lib/transport/sorted_atoms.hpp"
 
 namespace divfit {
 

@@ -129,7 +129,7 @@ class ExactSolver {
     return result;
   }
 
-  std::vector<TransportPlan::Move> moves(bool is_optimal) const {
+  std::vector<TransportPlan::Move> moves(bool optimal) const {
     std::vector<TransportPlan::Move> found;
     std::vector<std::pair<int, std::int64_t>> stranded[2];
     for (int index = 0; index < simplex_.root(); ++index) {
@@ -141,7 +141,7 @@ class ExactSolver {
       }
     }
     // An unfinished solve sends what has no route by any route.
-    while (!is_optimal && !stranded[sources].empty() && !stranded[targets].empty()) {
+    while (!optimal && !stranded[sources].empty() && !stranded[targets].empty()) {
       const std::int64_t flow =
           std::min(stranded[sources].back().second, stranded[targets].back().second);
       add_move(stranded[sources].back().first, stranded[targets].back().first, flow, found);
@@ -241,17 +241,17 @@ class ExactSolver {
   NetworkSimplex simplex_;
 };
 
-TransportPlan solve_exactly(const TransportProblem& problem, std::int64_t most_pivots) {
-  if (most_pivots < 0) reject("transport: most_pivots is {}, but must be 0 or more", most_pivots);
+TransportPlan solve_exactly(const TransportProblem& problem, std::int64_t max_pivots) {
+  if (max_pivots < 0) reject("transport: max_pivots is {}, but must be 0 or more", max_pivots);
   const Index nodes = problem.count(sources) + problem.count(targets);
   require_count("transport: the number of sources and targets", nodes, 2, most_transport_points);
-  std::int64_t pivots_left = most_pivots > 0 ? most_pivots : 1000 * nodes;
+  std::int64_t pivots_left = max_pivots > 0 ? max_pivots : 1000 * nodes;
   ExactSolver solver(problem, pivots_left);
   const ExactSolver::Outcome outcome = solver.solve();
   if (outcome == ExactSolver::Outcome::infeasible) reject("transport: no plan has a finite cost");
 
-  TransportPlan plan{.is_optimal = outcome == ExactSolver::Outcome::optimal};
-  plan.moves = solver.moves(plan.is_optimal);
+  TransportPlan plan{.optimal = outcome == ExactSolver::Outcome::optimal};
+  plan.moves = solver.moves(plan.optimal);
   for (const auto [source, target, mass] : plan.moves)
     plan.cost += mass * problem.cost(source, target);
   Prices prices = solver.prices();
@@ -269,7 +269,7 @@ TransportPlan transport(Numbers p, Numbers q, const MatrixView& costs,
                         const TransportOptions& options) {
   TransportPlan plan;
   with_threads(options.threads, [&] {
-    plan = solve_exactly({std::move(p.values), std::move(q.values), costs}, options.most_pivots);
+    plan = solve_exactly({std::move(p.values), std::move(q.values), costs}, options.max_pivots);
   });
   return plan;
 }
@@ -279,7 +279,7 @@ TransportPlan transport(const Samples& p, const Samples& q, double order,
   TransportPlan plan;
   with_threads(options.threads, [&] {
     plan = solve_exactly({Atoms{p.points(), p.weights()}, Atoms{q.points(), q.weights()}, order},
-                         options.most_pivots);
+                         options.max_pivots);
   });
   return plan;
 }

@@ -120,12 +120,12 @@ SinkhornPlan solve_entropic(const TransportProblem& problem, double epsilon,
   require_positive("sinkhorn: epsilon", epsilon);
   require_positive("sinkhorn: 1 / epsilon", 1 / epsilon);
   require_positive("sinkhorn: tolerance", options.tolerance);
-  require_count("sinkhorn: most_iterations", options.most_iterations, 1, 1'000'000'000);
+  require_count("sinkhorn: max_iterations", options.max_iterations, 1, 1'000'000'000);
   SinkhornSolver solver(problem);
   SinkhornPlan plan;
   // Prices settle quickly at a large ε, and start the next smaller one close to its answer.
   for (double warm = std::min(typical_cost(problem), 1e6 * epsilon);
-       warm > epsilon && 2 * plan.iterations + 2 < options.most_iterations;
+       warm > epsilon && 2 * plan.iterations + 2 < options.max_iterations;
        warm *= 0.6, ++plan.iterations) {
     solver.sweep(targets, warm, 0);
     solver.sweep(sources, warm, 0);
@@ -134,7 +134,7 @@ SinkhornPlan solve_entropic(const TransportProblem& problem, double epsilon,
   constexpr int period = 12;
   double overshoot = 0;
   double earlier_error = infinity;
-  for (int step = 1; plan.iterations + 1 < options.most_iterations; ++step) {
+  for (int step = 1; plan.iterations + 1 < options.max_iterations; ++step) {
     ++plan.iterations;
     const double error = solver.sweep(targets, epsilon, overshoot).margin_error +
                          solver.sweep(sources, epsilon, overshoot).margin_error;

@@ -3,7 +3,6 @@
 #include "lib/nodes/nodes.hpp"
 #include "lib/numerics/moments.hpp"
 #include "solvers/conformance/faults.hpp"
-#include "solvers/objectives/shares.hpp"
 
 namespace divfit {
 namespace {
@@ -31,8 +30,7 @@ void check_density(Faults& faults, const Distribution& distribution) {
   const Nodes nodes = cover({&distribution}, distribution.dimension() == 2 ? 1 : 3, 0);
   const double tolerance = nodes.rule == Rule::quasi_random ? 5e-3 : 1e-5;
   const Vector log_densities = distribution.log_densities(nodes.points);
-  const Vector masses =
-      (log_densities + nodes.log_volumes).unaryExpr([](double x) { return std::exp(x); });
+  const Vector masses = nodes.masses(distribution);
   faults.require_near("the total mass", masses.sum(), 1, tolerance);
   faults.require_near("the entropy", distribution.entropy().value,
                       -weighted_sum(masses, log_densities), 10 * tolerance);

@@ -1,4 +1,5 @@
 #include "divfit/conformance/conformance.hpp"
+#include "lib/numerics/moments.hpp"
 #include "solvers/conformance/faults.hpp"
 #include "solvers/objectives/shares.hpp"
 

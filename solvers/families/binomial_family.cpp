@@ -62,7 +62,7 @@ std::vector<Knot> BinomialFamily::knots(const Distribution& member) const {
   if (held(0)) return {};
   const auto n = static_cast<double>(member_as<Binomial>(member).n());
   const double most = held(1) ? limits::count : std::max(n, most_trials(member.mean()[0]));
-  return {{.value = n, .is_integer = true, .most = most}};
+  return {{.value = n, .is_integer = true, .maximum = most}};
 }
 
 AnyDistribution BinomialFamily::with_knot(const Distribution& member, Index /*knot*/,

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "divfit/distributions/table.hpp"
+#include "lib/distributions/conversions.hpp"
 #include "solvers/families/members.hpp"
 #include "solvers/families/simplex.hpp"
 

@@ -58,11 +58,4 @@ FlooredFactor floored_cholesky(const Matrix& covariance, const Vector& floor) {
          covariance.diagonal().minCoeff(), covariance.diagonal().maxCoeff());
 }
 
-Table as_table(const Distribution& distribution) {
-  if (const auto* table = dynamic_cast<const Table*>(&distribution)) return *table;
-  if (const auto* samples = dynamic_cast<const Samples*>(&distribution)) return samples->to_table();
-  const Atoms atoms = distribution.atoms();
-  return Table::from_logits(distribution.log_densities(atoms.points)).on(atoms.points.col(0));
-}
-
 }  // namespace divfit

@@ -44,7 +44,4 @@ struct FlooredFactor {
 // The Cholesky factor, after adding floor² to the diagonal if a pivot would be below the floor.
 FlooredFactor floored_cholesky(const Matrix& covariance, const Vector& floor);
 
-// Any discrete distribution, or samples of one variable.
-Table as_table(const Distribution& distribution);
-
 }  // namespace divfit

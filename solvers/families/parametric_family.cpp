@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "lib/core/checks.hpp"
-#include "lib/kernels/elementwise.hpp"
 #include "lib/nodes/nodes.hpp"
 #include "lib/numerics/linear_algebra.hpp"
+#include "lib/numerics/moments.hpp"
 #include "solvers/families/members.hpp"
 
 namespace divfit {
@@ -29,11 +29,7 @@ double sensitivity(Domain domain, double value) {
 // Σ weights[i] scores.row(i), where a point without weight may lie outside the support.
 Vector weigh_scores(const Matrix& scores, const VectorView& weights) {
   Vector sums(scores.cols());
-  for (Index j = 0; j < scores.cols(); ++j) {
-    sums[j] = scores.col(j).dot(weights);
-    if (std::isfinite(sums[j])) continue;
-    sums[j] = (weights.array() != 0).select(scores.col(j).cwiseProduct(weights), 0).sum();
-  }
+  for (Index j = 0; j < scores.cols(); ++j) sums[j] = weighted_sum(weights, scores.col(j));
   return sums;
 }
 
@@ -84,8 +80,7 @@ Chart ParametricFamily::chart(const Distribution& anchor) const {
   Matrix basis = Matrix::Identity(size, size);
   if (size > 0) {
     const Nodes nodes = cover({&anchor}, 0, 0);
-    Vector roots = 0.5 * (anchor.log_densities(nodes.points) + nodes.log_volumes);
-    kernels::exp(roots.data(), roots.size(), 0, roots.data());
+    const Vector roots = nodes.masses(anchor).cwiseSqrt();
     const Matrix all = scores(origin, nodes.points.col(0));
     Matrix weighted(roots.size(), size);
     Vector ridge(size);

@@ -66,7 +66,7 @@ Stop verdict_on(const Problem& problem, const Pairing& pairing, const Solution& 
     // Near the end of a knot's range, rounding outweighs what is left to gain.
     const bool is_at_end =
         std::ranges::any_of(problem.family.knots(solution.member),
-                            [](const Knot& knot) { return knot.value > knot.most / 2; });
+                            [](const Knot& knot) { return knot.value > knot.maximum / 2; });
     if (at_limit.value <= value + (is_at_end ? 1e-3 * std::abs(value) : 0) + 1e-10)
       return {Status::no_finite_optimum, limit->reason};
   }

@@ -23,7 +23,7 @@ const std::vector<double>& Descent::target_edges(Index axis) {
 
 bool Descent::try_knot(Solution& best, Index index, const Knot& knot, double value,
                        double least_gain) {
-  if (!std::isfinite(value) || value > knot.most || problem_.budget.exhausted()) return false;
+  if (!std::isfinite(value) || value > knot.maximum || problem_.budget.exhausted()) return false;
   std::optional<AnyDistribution> moved;
   try {
     moved = problem_.family.with_knot(best.member, index, value);
@@ -44,7 +44,7 @@ bool Descent::search_knot(Solution& best, Index index) {
   double value = knot.value;
   // An end that has left the target behind can gain a little for ever, by thinning the member out.
   const auto strays = [&](double to) {
-    if (!knot.is_integer || knot.most < infinity) return false;
+    if (!knot.is_integer || knot.maximum < infinity) return false;
     if (!bulk_) bulk_.emplace(problem_.target.quantile(1e-9), problem_.target.quantile(1 - 1e-9));
     const auto [low, high] = *bulk_;
     const double centre = std::midpoint(low, high);

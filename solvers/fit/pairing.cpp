@@ -11,6 +11,8 @@
 #include "divfit/families/mixture_family.hpp"
 #include "divfit/shards/sharded_samples.hpp"
 #include "lib/core/checks.hpp"
+#include "lib/distributions/conversions.hpp"
+#include "lib/divergences/embedding.hpp"
 #include "solvers/families/members.hpp"
 #include "solvers/objectives/likelihood.hpp"
 
@@ -30,11 +32,6 @@ bool is_free_table(const Family& family) {
 bool is_lost_in_rounding(const Distribution& density) {
   const Eigen::ArrayXd sds = density.variances().array().sqrt();
   return (sds > 0 && sds < 1e-14 * density.mean().array().abs()).any();
-}
-
-Samples atoms_as_samples(const Distribution& table) {
-  Atoms atoms = table.atoms();
-  return {std::move(atoms.points), std::move(atoms.masses)};
 }
 
 }  // namespace
@@ -57,7 +54,7 @@ Pairing::Pairing(const Distribution& target, const Divergence& divergence, Kind 
 
   if (kind == Kind::continuous && is_a<ForwardKl>(divergence) &&
       (is_sampled || is_a<Table>(target))) {
-    if (!is_sampled) converted_ = atoms_as_samples(target);
+    if (!is_sampled) converted_ = as_samples(target.atoms());
   } else if (is_sampled && kind == Kind::continuous) {
     reject(
         "{} needs the target's density, and samples have none: smooth them with a kernel density "
@@ -114,8 +111,12 @@ bool Pairing::is_likelihood() const {
 }
 
 Estimate Pairing::measure(const Distribution& member, std::uint64_t seed) const {
-  if (!is_likelihood()) return divfit::measure(target(), member, divergence(), {.seed = seed});
   require_size("each point of the candidate", member.dimension(), given_.dimension());
+  // The target's term with itself would take far longer than the fit. Its noise is the same for
+  // every member, and so changes no ranking.
+  if (const auto* mmd = dynamic_cast<const Mmd*>(&divergence()))
+    return mmd_within(target(), member, *mmd, {0x1p29, seed});
+  if (!is_likelihood()) return divfit::measure(target(), member, divergence(), {.seed = seed});
   return {mean_negative_log_density(target(), member), 0,
           "cross-entropy, which is KL plus the data's unknown entropy"};
 }
@@ -131,7 +132,7 @@ double Pairing::cross_entropy(const Distribution& member, const Estimate& value)
   if (is_likelihood()) return value.value;
   return target().kind() == Kind::sampled
              ? mean_negative_log_density(target(), member)
-             : mean_negative_log_density(atoms_as_samples(target()), member);
+             : mean_negative_log_density(as_samples(target().atoms()), member);
 }
 
 }  // namespace divfit

@@ -1,6 +1,7 @@
 #include "solvers/mixtures/gaussian_em.hpp"
 
 #include "lib/core/parallel.hpp"
+#include "lib/numerics/moments.hpp"
 #include "solvers/families/members.hpp"
 #include "solvers/objectives/shares.hpp"
 

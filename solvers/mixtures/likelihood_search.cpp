@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "lib/core/parallel.hpp"
+#include "lib/numerics/ranking.hpp"
 #include "solvers/families/gaussian_charts.hpp"
 #include "solvers/families/members.hpp"
 #include "solvers/mixtures/gaussian_em.hpp"
@@ -110,9 +110,7 @@ class Search {
       const double purity = (split_.col(c).array() * share).sum() / mass;
       looks_right_ &= purity > 0.8 && misfits_[c] < 3 && mass * rows > 10 * (dimension + 1);
     }
-    by_need_.resize(k_);
-    std::iota(by_need_.begin(), by_need_.end(), 0);
-    std::ranges::stable_sort(by_need_, {}, [&](Index c) { return losses[c]; });
+    by_need_ = smallest_first(losses);
     moves_ = 0;
 
     Vector within = Vector::Zero(points_.dimension());

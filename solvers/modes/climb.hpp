@@ -2,7 +2,7 @@
 #pragma once
 
 #include "divfit/core/random.hpp"
-#include "lib/elbo/mode.hpp"
+#include "lib/sampling/mode.hpp"
 #include "solvers/modes/terrain.hpp"
 
 namespace divfit {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "lib/elbo/mode.hpp"
+#include "lib/sampling/mode.hpp"
 #include "lib/targets/evaluator.hpp"
 #include "solvers/minimiser/budget.hpp"
 

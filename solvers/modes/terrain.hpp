@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "lib/elbo/whitening.hpp"
+#include "lib/sampling/whitening.hpp"
 #include "lib/targets/evaluator.hpp"
 #include "solvers/minimiser/budget.hpp"
 

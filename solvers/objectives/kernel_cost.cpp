@@ -4,6 +4,7 @@
 #include "lib/core/parallel.hpp"
 #include "lib/kernels/elementwise.hpp"
 #include "lib/kernels/gaussian.hpp"
+#include "lib/numerics/operands.hpp"
 #include "solvers/families/members.hpp"
 #include "solvers/objectives/node_objective.hpp"
 #include "solvers/objectives/sketch.hpp"
@@ -99,8 +100,8 @@ class KernelCost final : public MassCost {
       return;
     }
     const Vector whitening = Vector::Constant(point.size(), std::sqrt(2 * *mmd_.gamma()));
-    kernels::gaussian_log_densities({rows.data(), rows.rows(), rows.cols(), rows.rows()},
-                                    point.data(), whitening.data(), false, 0, out.data());
+    kernels::gaussian_log_densities(points_of(rows), point.data(), whitening.data(), false, 0,
+                                    out.data());
     kernels::exp(out.data(), out.size(), 0, out.data());
   }
 

@@ -5,6 +5,7 @@
 #include "divfit/distributions/uniform.hpp"
 #include "divfit/shards/sharded_samples.hpp"
 #include "lib/core/parallel.hpp"
+#include "lib/numerics/moments.hpp"
 #include "solvers/objectives/shares.hpp"
 #include "solvers/objectives/sketch.hpp"
 

@@ -4,6 +4,7 @@
 
 #include "divfit/distributions/mixture.hpp"
 #include "lib/kernels/elementwise.hpp"
+#include "lib/numerics/moments.hpp"
 
 namespace divfit {
 
@@ -27,6 +28,12 @@ Shares::Shares(const Components& components, const MatrixView& points)
     components.parts[k]->write_log_densities(points, by_part.col(k));
   kernels::mix(by_part.data(), points.rows(), count, points.rows(), components.weights.data(),
                log_densities.data());
+  // In several dimensions most shares move no moment, and sums skip those that are exactly 0.
+  if (points.cols() < least_sparse_dimension) return;
+  for (auto shares : by_part.colwise()) {
+    const double least = 1e-13 * shares.maxCoeff();
+    for (double& share : shares) share *= share > least;
+  }
 }
 
 void Shares::add_score(const Member& member, const MatrixView& points, const VectorView& pulls,
@@ -40,11 +47,5 @@ void Shares::add_score(const Member& member, const MatrixView& points, const Vec
 }
 
 Index rows_per_block(Index dimension) { return std::max<Index>(4000, 8 * dimension); }
-
-double weighted_sum(const VectorView& weights, const VectorView& values) {
-  const double sum = weights.dot(values);
-  return std::isnan(sum) ? (weights.array() != 0).select(weights.cwiseProduct(values), 0).sum()
-                         : sum;
-}
 
 }  // namespace divfit

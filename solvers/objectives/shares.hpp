@@ -31,7 +31,4 @@ struct Shares {
 // Rows for each parallel task: enough to outweigh the work that each component does once.
 Index rows_per_block(Index dimension);
 
-// Σ weights[i] values[i], where a value without weight may be infinite.
-double weighted_sum(const VectorView& weights, const VectorView& values);
-
 }  // namespace divfit

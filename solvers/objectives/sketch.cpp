@@ -6,7 +6,7 @@
 
 #include "divfit/shards/sharded_samples.hpp"
 #include "lib/core/checks.hpp"
-#include "lib/kernels/elementwise.hpp"
+#include "lib/distributions/conversions.hpp"
 #include "solvers/objectives/integer_groups.hpp"
 
 namespace divfit {
@@ -88,8 +88,7 @@ Nodes own_nodes(const Distribution& distribution, Index count, std::uint64_t see
 Samples sketch(const Distribution& distribution, Index count, std::uint64_t seed) {
   if (distribution.kind() == Kind::continuous) {
     Nodes nodes = own_nodes(distribution, count, seed);
-    Vector masses = distribution.log_densities(nodes.points) + nodes.log_volumes;
-    kernels::exp(masses.data(), masses.size(), 0, masses.data());
+    Vector masses = nodes.masses(distribution);
     return {std::move(nodes.points), std::move(masses)};
   }
   if (const auto* shards = dynamic_cast<const ShardedSamples*>(&distribution))
@@ -102,7 +101,7 @@ Samples sketch(const Distribution& distribution, Index count, std::uint64_t seed
 Samples merged(const Distribution& line, Index count) {
   Atoms atoms = line.atoms();
   if (atoms.masses.size() > count) return merge_neighbours(atoms, count);
-  return {std::move(atoms.points), std::move(atoms.masses)};
+  return as_samples(std::move(atoms));
 }
 
 }  // namespace divfit

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "divfit/distributions/gaussian.hpp"
-#include "lib/transport/line_transport.hpp"
+#include "lib/transport/sorted_atoms.hpp"
 #include "solvers/objectives/gaussian_pull.hpp"
 #include "solvers/objectives/objective.hpp"
 

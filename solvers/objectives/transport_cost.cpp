@@ -69,8 +69,8 @@ class TransportCost final : public MassCost {
       return;
     }
     const Nodes nodes = nodes_for(target);
-    Vector masses = target.log_densities(nodes.points) + nodes.log_volumes;
-    masses /= kernels::exp(masses.data(), masses.size(), 0, masses.data());
+    Vector masses = nodes.masses(target);
+    masses /= masses.sum();
     for (Slice& slice : slices_of(nodes)) fixed_.push_back(std::move(with_masses(slice, masses)));
   }
 

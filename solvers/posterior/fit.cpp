@@ -30,8 +30,7 @@ constexpr std::uint64_t solver_stream = 0x736f6c7665;
 Form form_for(const GaussianOptions& options, Index dimension) {
   Covariance covariance = options.covariance;
   if (covariance == Covariance::automatic) {
-    const bool is_full = dimension <= dense_whitening_limit && !options.rank;
-    covariance = is_full ? Covariance::full : Covariance::low_rank;
+    covariance = dimension <= dense_whitening_limit ? Covariance::full : Covariance::low_rank;
   }
   if (covariance == Covariance::full) {
     require_count("fit: the dimension of a posterior with a full covariance", dimension, 1,

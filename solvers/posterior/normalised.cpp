@@ -8,7 +8,6 @@
 #include "divfit/families/gaussian_family.hpp"
 #include "divfit/families/mixture_family.hpp"
 #include "divfit/fit/fit.hpp"
-#include "lib/kernels/elementwise.hpp"
 
 namespace divfit {
 namespace {
@@ -72,8 +71,8 @@ void NormalisedPosterior::chart_line(const Samples& unconstrained, std::uint64_t
 
 void NormalisedPosterior::refine_by_quadrature() {
   Nodes nodes = cover({this}, dimension() == 1 ? 4 : 1, 0);
-  Vector masses = log_densities(nodes.points) + nodes.log_volumes;
-  log_evidence_ += std::log(kernels::exp(masses.data(), masses.size(), 0, masses.data()));
+  Vector masses = nodes.masses(*this);
+  log_evidence_ += std::log(masses.sum());
   points_ = Samples(std::move(nodes.points), std::move(masses));
 }
 

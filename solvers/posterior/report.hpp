@@ -6,7 +6,7 @@
 #include "divfit/posterior/posterior_fit.hpp"
 #include "divfit/targets/posterior.hpp"
 #include "lib/elbo/approximation.hpp"
-#include "lib/elbo/mode.hpp"
+#include "lib/sampling/mode.hpp"
 #include "lib/targets/evaluator.hpp"
 #include "solvers/minimiser/budget.hpp"
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "lib/elbo/mode.hpp"
+#include "lib/sampling/mode.hpp"
 #include "solvers/posterior/descent.hpp"
 #include "solvers/posterior/form.hpp"
 

@@ -2,10 +2,10 @@
 // the component that fits worst, along the direction in which q most lacks mass.
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "divfit/distributions/mixture.hpp"
 #include "lib/numerics/linear_algebra.hpp"
+#include "lib/numerics/ranking.hpp"
 #include "solvers/posterior/noise.hpp"
 #include "solvers/posterior/solve.hpp"
 #include "solvers/posterior/starts.hpp"
@@ -101,12 +101,9 @@ Solution fit_from_modes(Problem& problem, const Form& form, const std::vector<Mo
 }  // namespace
 
 AnyDistribution as_mixture(const Candidate& q) {
-  std::vector<Index> order(q.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater{}, [&](Index k) { return q.log_weights[k]; });
   std::vector<double> weights;
   std::vector<AnyDistribution> components;
-  for (const Index k : order) {
+  for (const Index k : largest_first(q.log_weights)) {
     weights.push_back(std::exp(q.log_weights[k]));
     components.emplace_back(q.shapes[k]->gaussian());
   }

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "lib/elbo/mode.hpp"
+#include "lib/sampling/mode.hpp"
 #include "solvers/posterior/descent.hpp"
 #include "solvers/posterior/form.hpp"
 

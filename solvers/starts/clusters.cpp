@@ -6,6 +6,8 @@
 #include <numeric>
 
 #include "lib/kernels/gaussian.hpp"
+#include "lib/numerics/operands.hpp"
+#include "lib/numerics/ranking.hpp"
 #include "solvers/families/members.hpp"
 
 namespace divfit {
@@ -13,8 +15,8 @@ namespace {
 
 void write_squared_distances(const Matrix& rows, const Vector& centre, Vector& out) {
   const Vector whitening = Vector::Constant(centre.size(), std::numbers::sqrt2);
-  kernels::gaussian_log_densities({rows.data(), rows.rows(), rows.cols(), rows.rows()},
-                                  centre.data(), whitening.data(), false, 0, out.data());
+  kernels::gaussian_log_densities(points_of(rows), centre.data(), whitening.data(), false, 0,
+                                  out.data());
   out = -out;
 }
 
@@ -85,12 +87,9 @@ Matrix standardised(const Samples& samples) {
 
 Matrix shell_weights(const Matrix& metric, const Vector& weights, Index k) {
   const Vector radii = metric.rowwise().squaredNorm();
-  std::vector<Index> order(radii.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](Index i) { return radii[i]; });
   Matrix split = Matrix::Zero(radii.size(), k);
   double inside = 0;
-  for (const Index i : order) {
+  for (const Index i : smallest_first(radii)) {
     split(i, std::min(k - 1, static_cast<Index>(inside * k))) = weights[i];
     inside += weights[i];
   }

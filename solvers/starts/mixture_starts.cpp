@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <numeric>
 
 #include "divfit/distributions/mixture.hpp"
 #include "divfit/divergences/f_divergence.hpp"
 #include "divfit/divergences/kl.hpp"
 #include "divfit/families/uniform_family.hpp"
+#include "lib/numerics/ranking.hpp"
 #include "solvers/mixtures/likelihood_search.hpp"
 #include "solvers/objectives/sketch.hpp"
 #include "solvers/starts/clusters.hpp"
@@ -18,6 +18,14 @@ Index rows_to_split(const Distribution& target, const MixtureFamily& family) {
   const bool is_boxes = dynamic_cast<const UniformFamily*>(&family.component()) != nullptr;
   const bool needs_all = family.kind() == Kind::discrete || is_boxes;
   return needs_all && target.kind() != Kind::continuous ? Index{1} << 18 : 1024;
+}
+
+// The k heaviest. If that is all of them, their own order may say which family each suits.
+std::vector<Index> heaviest(const Vector& masses, Index k, bool keeps_order) {
+  std::vector<Index> order = largest_first(masses);
+  if (keeps_order && masses.size() == k) std::ranges::sort(order);
+  order.resize(k);
+  return order;
 }
 
 // Builds members from splits of one sketch of the target, leaving out repeats.
@@ -38,12 +46,7 @@ class SplitStarts {
   void add(const Matrix& split) {
     const Index k = *family_.options().k;
     const Vector totals = split.colwise().sum();
-    std::vector<Index> order(totals.size());
-    std::iota(order.begin(), order.end(), 0);
-    if (totals.size() > k || family_.is_homogeneous()) {
-      std::ranges::stable_sort(order, std::greater{}, [&](Index c) { return totals[c]; });
-    }
-    order.resize(k);
+    const std::vector<Index> order = heaviest(totals, k, !family_.is_homogeneous());
     const Vector masses = totals(order);
     if (std::ranges::any_of(seen_,
                             [&](const Vector& earlier) { return earlier.isApprox(masses, 1e-3); }))
@@ -104,12 +107,7 @@ std::vector<AnyDistribution> mixture_starts(const Problem& problem, const Mixtur
   if (const auto* mixture = dynamic_cast<const Mixture*>(&problem.target);
       mixture && mixture->size() >= k && mixture->kind() == family.kind() &&
       family.kind() == Kind::continuous) {
-    std::vector<Index> order(mixture->size());
-    std::iota(order.begin(), order.end(), 0);
-    if (mixture->size() > k)
-      std::ranges::stable_sort(order, std::greater{},
-                               [&](Index c) { return mixture->weights()[c]; });
-    order.resize(k);
+    const std::vector<Index> order = heaviest(mixture->weights(), k, true);
     std::vector<AnyDistribution> likes;
     likes.reserve(k);
     for (const Index c : order) likes.push_back(mixture->components()[c]);

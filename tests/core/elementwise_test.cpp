@@ -21,6 +21,15 @@ TEST(Elementwise, ExpAndLogMatchTheStandardLibrary) {
   for (std::size_t i = 0; i < positive.size(); ++i) EXPECT_DOUBLE_EQ(out[i], std::log(positive[i]));
 }
 
+TEST(Elementwise, ExpIsRightToRoundingOverItsRange) {
+  const Vector in = Vector::LinSpaced(10'007, -707, 709.78);
+  Vector out(in.size());
+  kernels::exp(in.data(), in.size(), 0, out.data());
+  for (Index i = 0; i < in.size(); ++i) ASSERT_DOUBLE_EQ(out[i], std::exp(in[i])) << in[i];
+  const double unknown = std::nan("");
+  EXPECT_TRUE(std::isnan(kernels::exp(&unknown, 1, 0, out.data())));
+}
+
 TEST(Elementwise, LogSumExpNeitherOverflowsNorUnderflows) {
   const std::vector<double> in = {1000, 1000, -infinity};
   EXPECT_DOUBLE_EQ(kernels::log_sum_exp(in.data(), 3), 1000 + std::log(2));

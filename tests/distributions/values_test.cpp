@@ -9,6 +9,8 @@
 #include "divfit/distributions/binomial.hpp"
 #include "divfit/distributions/gamma.hpp"
 #include "divfit/distributions/kernel_density.hpp"
+#include "divfit/distributions/log_densities.hpp"
+#include "divfit/distributions/marginal.hpp"
 #include "divfit/distributions/poisson.hpp"
 #include "divfit/distributions/student_t.hpp"
 #include "divfit/distributions/uniform.hpp"
@@ -153,6 +155,50 @@ TEST(Sobol, FillsEveryStratumAndGoesPastTheTable) {
   }
   EXPECT_GT(points.minCoeff(), 0);
   EXPECT_NE(points, sobol_points(64, 3700, 2));
+}
+
+TEST(Gaussian, WideDensitiesAndMomentsMatchTheirDefinitions) {
+  Random random(21);
+  for (const Index dimension : {7, 33, 70, 263}) {
+    const Matrix lower = Matrix(0.1 * random.normals(dimension, dimension)
+                                          .triangularView<Eigen::StrictlyLower>()
+                                          .toDenseMatrix()) +
+                         Matrix::Identity(dimension, dimension);
+    const Gaussian gaussian = Gaussian::from_cholesky(random.normals(dimension, 1), lower);
+    const Matrix normals = random.normals(1101, dimension);
+    const Matrix points =
+        normals.lazyProduct(lower.transpose()).rowwise() + gaussian.mean().transpose();
+    const Vector expected =
+        -0.5 * (normals.rowwise().squaredNorm().array() + dimension * log_two_pi);
+    EXPECT_TRUE(gaussian.log_densities(points).isApprox(expected, 1e-12)) << dimension;
+    for (const double least : {0.0, 0.8}) {
+      Vector weights = (random.uniforms(points.rows(), 1).array() - least).max(0);
+      weights /= weights.sum();
+      const Matrix centred = points.rowwise() - weights.transpose().lazyProduct(points).eval();
+      const Matrix weighted = weights.asDiagonal() * centred;
+      EXPECT_TRUE(Samples(points, weights)
+                      .covariance()
+                      .isApprox(weighted.transpose().lazyProduct(centred), 1e-12))
+          << dimension;
+    }
+  }
+}
+
+TEST(Marginal, KeepsTheMomentsOfItsAxes) {
+  const Vector mean{{1, 2, 3}};
+  const Gaussian full = Gaussian::full(mean, Matrix{{4, 1, -2}, {1, 3, 0.5}, {-2, 0.5, 5}});
+  const Gaussian low_rank = Gaussian::low_rank(mean, mean, Vector{{1, -1, 2}});
+  const Uniform box = Uniform::box(-mean, mean);
+  const std::vector<Index> axes{2, 0};
+  for (const AnyDistribution& whole : std::vector<AnyDistribution>{
+           full, low_rank, Gaussian::diagonal(mean, mean), box, Mixture({0.3, 0.7}, {full, box}),
+           Samples(full.draws(4), {1, 2, 3, 4})}) {
+    const AnyDistribution part = marginal(whole, axes);
+    EXPECT_TRUE(part->mean().isApprox(whole->mean()(axes), 1e-14)) << whole;
+    EXPECT_TRUE(part->covariance().isApprox(whole->covariance()(axes, axes), 1e-14)) << whole;
+  }
+  EXPECT_REJECTED(marginal(full, {3}), "an axis is 3");
+  EXPECT_REJECTED(marginal(full, {1, 1}), "listed twice");
 }
 
 TEST(BadInput, NamesTheArgumentIndexAndValue) {

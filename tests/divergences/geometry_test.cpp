@@ -1,4 +1,5 @@
 // MMD, the Fréchet and Mahalanobis distances, and the linear algebra under them.
+#include "lib/divergences/embedding.hpp"
 #include "tests/divergences/support.hpp"
 
 namespace divfit {
@@ -57,6 +58,27 @@ TEST(Mmd, ClosedFormsMatchTheGeneralPath) {
   const Estimate general = measure(p, q, own_rbf(0.3));
   EXPECT_NEAR(general.value, measure(p, q, Mmd{0.3}).value, 5 * general.error);
   EXPECT_LT(general.error, 0.05 * general.value);
+}
+
+TEST(Mmd, AShareOfThePairsIsRightWithinItsError) {
+  Random random(14);
+  const Samples x(random.normals(3001, 3), random.uniforms(3001, 1).col(0));
+  const Mmd kernel{0.2};
+  for (const AnyDistribution& q : std::vector<AnyDistribution>{
+           Samples(1.3 * random.normals(2503, 3)),
+           Gaussian::diagonal(Vector::Zero(3), Vector::Constant(3, 1.3))}) {
+    const double exact = measure(x, q, kernel).value;
+    Vector misses(20);
+    for (Index seed = 0; seed < misses.size(); ++seed) {
+      const Estimate estimate = mmd_within(x, q, kernel, {4e6, static_cast<std::uint64_t>(seed)});
+      EXPECT_EQ(estimate.method, "a random share of the pairs");
+      EXPECT_LT(estimate.error, 0.05 * exact);
+      misses[seed] = (estimate.value - exact) / estimate.error;
+    }
+    // Each is about a t with seven degrees of freedom.
+    EXPECT_NEAR(misses.mean(), 0, 1);
+    EXPECT_NEAR(misses.norm() / std::sqrt(misses.size()), 1.2, 0.7);
+  }
 }
 
 TEST(Mmd, TheMedianRuleIgnoresUnits) {

@@ -67,7 +67,7 @@ TEST(HardInputs, TransportSurvivesExtremeCosts) {
   const Vector thirds = Vector::Constant(3, 1.0 / 3);
   const TransportPlan plan =
       transport(thirds, thirds, Matrix{{2, 1, 1e30}, {1, 2, 1e30}, {1e30, 1e30, 0}});
-  EXPECT_TRUE(plan.is_optimal);
+  EXPECT_TRUE(plan.optimal);
   EXPECT_CLOSE(plan.cost, 2.0 / 3, 1e-15);
   EXPECT_CLOSE(plan.lower_bound, 2.0 / 3, 1e-12);
 

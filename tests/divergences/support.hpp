@@ -4,16 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "divfit/distributions/beta.hpp"
-#include "divfit/distributions/binomial.hpp"
-#include "divfit/distributions/discrete_uniform.hpp"
-#include "divfit/distributions/gamma.hpp"
-#include "divfit/distributions/gaussian.hpp"
-#include "divfit/distributions/mixture.hpp"
-#include "divfit/distributions/poisson.hpp"
-#include "divfit/distributions/student_t.hpp"
-#include "divfit/distributions/uniform.hpp"
-#include "divfit/divergences/measures.hpp"
+#include "divfit/divfit.hpp"
 #include "lib/numerics/linear_algebra.hpp"
 #include "tests/support/expect.hpp"
 

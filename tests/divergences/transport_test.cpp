@@ -5,7 +5,7 @@ namespace {
 
 // A feasible plan and feasible prices of equal worth prove each other optimal.
 void expect_proved_optimal(const TransportPlan& plan, Vector p, Vector q, const Matrix& costs) {
-  EXPECT_TRUE(plan.is_optimal);
+  EXPECT_TRUE(plan.optimal);
   const double worth = p.dot(plan.source_prices) + q.dot(plan.target_prices);
   double cost = 0;
   for (const auto [source, target, mass] : plan.moves) {
@@ -54,7 +54,7 @@ TEST(Transport, CloudsAreProvedOptimalWithDuplicatesOutliersAndNearCopies) {
     if (trial % 4 == 1) y.row(0) *= 1e4;
     if (trial % 4 == 2) y = x + 1e-6 * random.normals(x.rows(), x.cols());
     const TransportPlan plan = transport(Samples(x), Samples(y), 2);
-    EXPECT_TRUE(plan.is_optimal);
+    EXPECT_TRUE(plan.optimal);
     EXPECT_CLOSE(plan.lower_bound, plan.cost, 1e-8) << trial;
   }
 }
@@ -79,12 +79,12 @@ TEST(Transport, AStoppedSolveSaysSoAndBracketsTheAnswer) {
   Random random(10);
   const Samples x(random.normals(60, 2));
   const Samples y(random.normals(50, 2));
-  const TransportPlan stopped = transport(x, y, 2, {.most_pivots = 20});
+  const TransportPlan stopped = transport(x, y, 2, {.max_pivots = 20});
   const double best = transport(x, y, 2).cost;
-  EXPECT_FALSE(stopped.is_optimal);
+  EXPECT_FALSE(stopped.optimal);
   EXPECT_GT(stopped.cost, best);
   EXPECT_LT(stopped.lower_bound, best);
-  EXPECT_FALSE(sinkhorn(x, y, 2, 0.01, {.most_iterations = 3}).converged);
+  EXPECT_FALSE(sinkhorn(x, y, 2, 0.01, {.max_iterations = 3}).converged);
   EXPECT_REJECTED(transport({1}, {0.5, 0.5}, Matrix{{1, infinity}}), "finite cost");
   EXPECT_REJECTED(transport({1}, {0.5, 0.5}, Matrix{{1, NAN}}), "costs[0, 1]");
 }

@@ -1,4 +1,4 @@
-#include "lib/elbo/psis.hpp"
+#include "lib/sampling/psis.hpp"
 
 #include <cmath>
 

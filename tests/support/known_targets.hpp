@@ -114,12 +114,6 @@ inline double funnel(const VectorView& x, VectorOut gradient) {
   return -x[0] * x[0] / 18 - std::log(3) - 0.5 * (squares + others * x[0] + x.size() * log_two_pi);
 }
 
-// Two independent funnels, each on half of the coordinates.
-inline double two_funnels(const VectorView& x, VectorOut gradient) {
-  const Index half = x.size() / 2;
-  return funnel(x.head(half), gradient.head(half)) + funnel(x.tail(half), gradient.tail(half));
-}
-
 // A centred hierarchy: log τ ~ N(0, 1), μ ~ N(0, 2²), and the other coordinates N(μ, τ²).
 inline double centred_hierarchy(const VectorView& x, VectorOut gradient) {
   const Index groups = x.size() - 2;

@@ -11,6 +11,7 @@
 #include "divfit/distributions/gaussian.hpp"
 #include "divfit/distributions/kernel_density.hpp"
 #include "divfit/distributions/log_densities.hpp"
+#include "divfit/distributions/marginal.hpp"
 #include "divfit/distributions/mixture.hpp"
 #include "divfit/distributions/poisson.hpp"
 #include "divfit/distributions/samples.hpp"

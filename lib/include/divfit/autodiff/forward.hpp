@@ -5,8 +5,8 @@
 
 #include <algorithm>
 #include <concepts>
-#include <vector>
 
+#include "divfit/autodiff/scratch.hpp"
 #include "divfit/core/arrays.hpp"
 
 namespace divfit::autodiff {
@@ -18,12 +18,14 @@ using Jet = ceres::Jet<double, jet_width>;
 template <class Function>
 double forward_gradient(const Function& function, const double* inputs, Index count,
                         double* gradient) {
-  std::vector<Jet> jets(inputs, inputs + count);
+  Scratch<Jet> space(count);
+  Jet* const jets = space.data();
+  std::uninitialized_copy_n(inputs, count, jets);
   double value = 0;
   for (Index first = 0; first < count; first += jet_width) {
     const Index width = std::min<Index>(jet_width, count - first);
     for (Index lane = 0; lane < width; ++lane) jets[first + lane].v[lane] = 1;
-    const Jet result(function(jets.data()));
+    const Jet result(function(jets));
     value = result.a;
     for (Index lane = 0; lane < width; ++lane) {
       gradient[first + lane] = result.v[lane];

@@ -10,6 +10,7 @@
 
 #include "divfit/autodiff/forward.hpp"
 #include "divfit/autodiff/reverse.hpp"
+#include "divfit/autodiff/scratch.hpp"
 
 namespace divfit::autodiff {
 
@@ -95,21 +96,21 @@ class Held<T> {
 
 // A std::vector or the like, or any Eigen vector, matrix or expression, read column by column.
 template <class T>
-concept Numbers = Number<std::remove_cv_t<typename T::value_type>> &&
-                  requires(const T& numbers) { numbers.size(); };
+concept NumberArray = Number<std::remove_cv_t<typename T::value_type>> &&
+                      requires(const T& numbers) { numbers.size(); };
 
-template <Numbers Array>
+template <NumberArray Array>
 class Held<Array> {
   using Entry = std::remove_cv_t<typename Array::value_type>;
 
  public:
   using Scalar = std::conditional_t<Active<Entry>, Entry, double>;
 
-  explicit Held(const Array& array) : size_(array.size()), entries_(in_place(array)) {
+  explicit Held(const Array& array)
+      : size_(array.size()), entries_(in_place(array)), doubles_(Active<Entry> ? 2 * size_ : 0) {
     if (entries_ == nullptr) entries_ = copy(array);
     if constexpr (Active<Entry>) {
-      doubles_.resize(2 * size_);
-      for (Index i = 0; i < size_; ++i) doubles_[i] = value_of(entries_[i]);
+      for (Index i = 0; i < size_; ++i) doubles_.data()[i] = value_of(entries_[i]);
     }
   }
   Held(const Held&) = delete;
@@ -161,7 +162,8 @@ class Held<Array> {
   Index size_;
   const Scalar* entries_;
   Eigen::Matrix<Scalar, Eigen::Dynamic, columns> copy_;
-  Vector doubles_;
+  // The values, then their partials.
+  mutable Scratch<double> doubles_;
 };
 
 // The type of a sum over such arguments.

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <compare>
 #include <numbers>
-#include <vector>
 
+#include "divfit/autodiff/scratch.hpp"
 #include "divfit/autodiff/tape.hpp"
 #include "divfit/distributions/log_densities.hpp"
 
@@ -151,8 +151,9 @@ template <class Function>
 double reverse_gradient(const Function& function, const double* inputs, Index count,
                         double* gradient) {
   const Recording recording(this_thread_tape, count);
-  std::vector<Var> vars(count);
-  for (Index i = 0; i < count; ++i) vars[i] = {inputs[i], 1, static_cast<Node>(i + 1)};
+  Scratch<Var> vars(count);
+  for (Index i = 0; i < count; ++i)
+    std::construct_at(vars.data() + i, inputs[i], 1, static_cast<Node>(i + 1));
   const Var result = function(vars.data());
   recording.play_back(result.node, result.slope, {gradient, gradient + count});
   return result.value;

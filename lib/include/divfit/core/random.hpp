@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <random>
+#include <span>
 
 #include "divfit/core/arrays.hpp"
 
@@ -26,6 +27,8 @@ class Random {
   double gamma(double shape);
   // Uniform on 0, …, count − 1.
   Index below(Index count);
+  // Unlike std::shuffle, this gives the same order everywhere.
+  void shuffle(std::span<Index> indices);
 
   Matrix uniforms(Index rows, Index columns);
   Matrix normals(Index rows, Index columns);

@@ -12,7 +12,7 @@ inline constexpr double log_two_pi = 1.8378770664093454836;
 
 // A double, or a number that carries derivatives; not a vector of them.
 template <class T>
-concept Real = requires(const T& x) {
+concept ScalarLike = requires(const T& x) {
   { -x < 0.0 } -> std::convertible_to<bool>;
 };
 
@@ -66,13 +66,13 @@ auto gamma_log_density(const auto& x, const auto& shape, const auto& rate) {
   return log(rate) - log_gamma(shape) + times_log(shape - 1.0, rate * x) - rate * x;
 }
 
-auto binomial_log_mass(double successes, double trials, const Real auto& p) {
+auto binomial_log_mass(double successes, double trials, const ScalarLike auto& p) {
   const double failures = trials - successes;
   return log_gamma(trials + 1) - log_gamma(successes + 1) - log_gamma(failures + 1) +
          times_log(successes, p) + times_log_complement(failures, p);
 }
 
-auto poisson_log_mass(double count, const Real auto& rate) {
+auto poisson_log_mass(double count, const ScalarLike auto& rate) {
   return times_log(count, rate) - rate - log_gamma(count + 1);
 }
 

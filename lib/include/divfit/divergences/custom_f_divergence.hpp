@@ -1,6 +1,5 @@
 // The f-divergence ∫ q f(p/q) of your own convex f with f(1) = 0, differentiated by Ceres' Jets:
-//   const CustomFDivergence le_cam{"le-cam", [](auto t) { return (t - 1.0) * (t - 1.0) / (t + 1.0);
-//   }};
+//   const CustomFDivergence pearson{"pearson", [](auto t) { return (t - 1.0) * (t - 1.0); }};
 #pragma once
 
 #include <ceres/jet.h>

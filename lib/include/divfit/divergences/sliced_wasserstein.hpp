@@ -21,4 +21,9 @@ class SlicedWasserstein final : public Divergence {
   Index directions_;
 };
 
+inline Estimate sliced_wasserstein(const Distribution& p, const Distribution& q, double order = 1,
+                                   const MeasureOptions& options = {}) {
+  return measure(p, q, SlicedWasserstein{order}, options);
+}
+
 }  // namespace divfit

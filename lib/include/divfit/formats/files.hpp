@@ -8,8 +8,8 @@
 
 namespace divfit {
 
-// A file longer than `most_bytes` is refused unread, and a pipe as soon as it runs over.
-std::string read_whole_file(const std::filesystem::path& path, std::size_t most_bytes);
+// A file longer than `max_bytes` is refused unread, and a pipe as soon as it runs over.
+std::string read_whole_file(const std::filesystem::path& path, std::size_t max_bytes);
 
 // Writes beside `path` and then renames, so that a failure leaves any existing file as it was.
 void write_whole_file(const std::filesystem::path& path, std::string_view text);

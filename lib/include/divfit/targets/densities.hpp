@@ -128,17 +128,19 @@ auto negative_binomial_log_mass(const A& counts, const B& mean, const C& dispers
 }
 
 // Of one point on the simplex. A scalar concentration is shared by every entry.
-auto dirichlet_log_density(const autodiff::Numbers auto& x, const auto& concentration) {
+auto dirichlet_log_density(const autodiff::NumberArray auto& x, const auto& concentration) {
   return autodiff::apply(sums::dirichlet, x, concentration);
 }
 
 // Of one vector. Only the lower triangle of the covariance is read.
-auto multivariate_normal_log_density(const autodiff::Numbers auto& x, const auto& mean,
-                                     const autodiff::Numbers auto& covariance) {
+auto multivariate_normal_log_density(const autodiff::NumberArray auto& x, const auto& mean,
+                                     const autodiff::NumberArray auto& covariance) {
   return autodiff::apply(sums::multivariate_normal, x, mean, covariance);
 }
 
 // log Σ exp(x).
-auto log_sum_exp(const autodiff::Numbers auto& x) { return autodiff::apply(sums::log_sum_exp, x); }
+auto log_sum_exp(const autodiff::NumberArray auto& x) {
+  return autodiff::apply(sums::log_sum_exp, x);
+}
 
 }  // namespace divfit

@@ -17,8 +17,7 @@ struct Linear {
 };
 
 // `predictors` is data, with a row for each term. `coefficients` has an entry for each of its
-// columns, or is a scalar if there is one column. `offset` is a scalar, or has an entry for each
-// row.
+// columns, or is a scalar if there is one column. `offset` is a scalar, or has one for each row.
 template <class Coefficients, class Offset = double>
 Linear<Coefficients, Offset> linear(const MatrixView& predictors, const Coefficients& coefficients,
                                     const Offset& offset = 0.0) {
@@ -62,7 +61,7 @@ class Held<Linear<Coefficients, Offset>> {
   const MatrixView& predictors_;
   Held<Coefficients> coefficients_;
   Held<Offset> offset_;
-  Vector doubles_;
+  Scratch<double> doubles_;
 };
 
 }  // namespace autodiff

@@ -76,7 +76,12 @@ class Parameters {
   // One for each coordinate: the name of the value that it mainly moves.
   std::vector<std::string> coordinate_names() const;
   // Throws if there is no such name, or if it has not `rank` indices.
-  Slot find(std::string_view name, int rank) const;
+  Slot find(std::string_view name, int rank) const {
+    for (std::size_t index = 0; index < list_.size(); ++index) {
+      if (list_[index].name == name && std::ssize(list_[index].shape) == rank) return slots_[index];
+    }
+    reject_name(name);
+  }
 
   Vector constrain(const VectorView& point) const;
   // Throws if a value breaks its constraint.
@@ -89,6 +94,8 @@ class Parameters {
                  double* gradient) const;
 
  private:
+  [[noreturn]] void reject_name(std::string_view name) const;
+
   std::vector<Parameter> list_;
   std::vector<Slot> slots_;
   Index dimension_ = 0;

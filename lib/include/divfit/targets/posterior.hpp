@@ -80,7 +80,7 @@ class Posterior {
   Posterior(std::shared_ptr<Kind> model) : model_(not_null(std::move(model))) {}
 
   const Model& model() const { return *model_; }
-  const std::shared_ptr<const Model>& shared_model() const { return model_; }
+
   Index dimension() const { return model_->dimension(); }
   std::vector<std::string> names() const { return model_->names(); }
 

@@ -68,23 +68,24 @@ auto inverse_gamma_log_density(const auto& x, const auto& shape, const auto& sca
   return gamma_log_density(1.0 / x, shape, scale) - 2.0 * log(x);
 }
 
-auto bernoulli_logit_log_mass(double outcome, const Real auto& logit) {
+auto bernoulli_logit_log_mass(double outcome, const ScalarLike auto& logit) {
   return -softplus(outcome != 0 ? -logit : logit);
 }
 
-auto binomial_logit_log_mass(double successes, double trials, const Real auto& logit) {
+auto binomial_logit_log_mass(double successes, double trials, const ScalarLike auto& logit) {
   const double failures = trials - successes;
   return log_gamma(trials + 1) - log_gamma(successes + 1) - log_gamma(failures + 1) -
          successes * softplus(-logit) - failures * softplus(logit);
 }
 
-auto poisson_log_rate_log_mass(double count, const Real auto& log_rate) {
+auto poisson_log_rate_log_mass(double count, const ScalarLike auto& log_rate) {
   using std::exp;
   return count * log_rate - exp(log_rate) - log_gamma(count + 1);
 }
 
 // The variance is mean + mean² / dispersion.
-auto negative_binomial_log_mass(double count, const Real auto& mean, const Real auto& dispersion) {
+auto negative_binomial_log_mass(double count, const ScalarLike auto& mean,
+                                const ScalarLike auto& dispersion) {
   using std::log1p;
   return log_gamma(count + dispersion) - log_gamma(dispersion) - log_gamma(count + 1) +
          times_log(count, mean / (1.0 * mean + dispersion)) -

@@ -10,7 +10,7 @@ namespace divfit {
 
 struct TransportOptions {
   // 0 allows 1,000 for each source and target, some fifty times the usual need.
-  std::int64_t most_pivots = 0;
+  std::int64_t max_pivots = 0;
   // 0 uses every core.
   int threads = 0;
 };
@@ -23,7 +23,7 @@ struct TransportPlan {
   };
 
   // False if the pivots ran out. The moves then still carry all the mass, at too high a cost.
-  bool is_optimal = false;
+  bool optimal = false;
   // Σ mass × cost over the moves.
   double cost = 0;
   // No plan costs less: it is Σ p·source_prices + Σ q·target_prices, and every pair has been

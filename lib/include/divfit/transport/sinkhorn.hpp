@@ -9,7 +9,7 @@ namespace divfit {
 struct SinkhornOptions {
   // On the total mass by which the plan's margins miss p and q.
   double tolerance = 1e-7;
-  int most_iterations = 10'000;
+  int max_iterations = 10'000;
   // 0 uses every core.
   int threads = 0;
 };

@@ -34,7 +34,7 @@ struct Knot {
   double value = 0;
   bool is_integer = false;
   // The search stops here.
-  double most = infinity;
+  double maximum = infinity;
 
   // For a face: its component, its axis, whether it is the upper one, and the chart coordinate
   // that moves it by `rate` for each unit.

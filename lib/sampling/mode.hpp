@@ -1,7 +1,8 @@
 // A mode of a posterior, with the Gaussian that its curvature implies.
 #pragma once
 
-#include "lib/elbo/whitening.hpp"
+#include "divfit/distributions/log_densities.hpp"
+#include "lib/sampling/whitening.hpp"
 
 namespace divfit {
 
@@ -15,8 +16,7 @@ struct Mode {
 
   // Laplace's estimate of the log of the mass around it.
   double log_mass() const {
-    constexpr double half_log_two_pi = 0.9189385332046727;
-    return log_density + shape.log_determinant() + half_log_two_pi * shape.dimension();
+    return log_density + shape.log_determinant() + 0.5 * log_two_pi * shape.dimension();
   }
 };
 

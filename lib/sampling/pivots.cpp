@@ -1,9 +1,9 @@
-#include "lib/elbo/pivots.hpp"
+#include "lib/sampling/pivots.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "lib/numerics/linear_algebra.hpp"
+#include "lib/numerics/ranking.hpp"
 
 namespace divfit {
 
@@ -17,11 +17,7 @@ std::vector<Index> likely_pivots(const Matrix& points, const Matrix& z, const Ve
   const Vector scores = widening.rowwise().sum().cwiseAbs2() / z.cols() +
                         bending.cwiseAbs2().rowwise().maxCoeff() +
                         widening.cwiseAbs2().rowwise().maxCoeff();
-  std::vector<Index> pivots(z.cols());
-  std::iota(pivots.begin(), pivots.end(), 0);
-  if (scores.allFinite()) {
-    std::ranges::stable_sort(pivots, std::greater{}, [&](Index j) { return scores[j]; });
-  }
+  std::vector<Index> pivots = largest_first(scores.array().isFinite().select(scores, 0));
   pivots.resize(std::min(count, z.cols()));
   return pivots;
 }

@@ -1,15 +1,14 @@
-#include "lib/elbo/proposal.hpp"
+#include "lib/sampling/proposal.hpp"
 
 #include <algorithm>
-#include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
 #include <numbers>
 
-#include "lib/core/boost_policy.hpp"
+#include "divfit/distributions/log_densities.hpp"
 #include "lib/core/parallel.hpp"
-#include "lib/elbo/resampling.hpp"
 #include "lib/kernels/elementwise.hpp"
 #include "lib/nodes/sobol.hpp"
+#include "lib/sampling/resampling.hpp"
 
 namespace divfit {
 namespace {
@@ -40,7 +39,7 @@ Vector TComponent::log_densities(const MatrixView& points) const {
   const double log_volume = 0.5 * shape.log_determinant();
   // The Gaussian's own log density is the fastest way to the distances.
   const auto unflared = [&](const MatrixView& at) -> Vector {
-    const double peak = -log_volume - 0.5 * size * std::log(2 * std::numbers::pi);
+    const double peak = -log_volume - 0.5 * size * log_two_pi;
     const Vector distances = (2 * (peak - shape.log_densities(at).array())).max(0).min(1e300);
     return standard_t_log_densities(distances, degrees, size).array() - log_volume;
   };
@@ -50,8 +49,7 @@ Vector TComponent::log_densities(const MatrixView& points) const {
 }
 
 Vector standard_t_log_densities(const VectorView& distances, double degrees, double dimension) {
-  const double constant = boost::math::lgamma(0.5 * (degrees + dimension), BoostPolicy{}) -
-                          boost::math::lgamma(0.5 * degrees, BoostPolicy{}) -
+  const double constant = log_gamma(0.5 * (degrees + dimension)) - log_gamma(0.5 * degrees) -
                           0.5 * dimension * std::log(degrees * std::numbers::pi);
   Vector logs = 1 + distances.array() * (1 / degrees);
   kernels::log(logs.data(), logs.size(), logs.data());

@@ -1,4 +1,4 @@
-#include "lib/elbo/whitening.hpp"
+#include "lib/sampling/whitening.hpp"
 
 #include <utility>
 
@@ -23,14 +23,7 @@ Vector Whitening::step(const VectorView& z) const {
 }
 
 Vector Whitening::whiten(const VectorView& x) const {
-  Vector z = x - centre;
-  if (!is_dense()) return z.cwiseQuotient(scales);
-  for (Index j = 0; j < dimension(); ++j) {
-    const Index below = dimension() - j - 1;
-    z[j] /= scales[j];
-    z.tail(below) -= z[j] * lower.col(j).tail(below);
-  }
-  return z;
+  return is_dense() ? Vector(solve_lower(lower, x - centre)) : (x - centre).cwiseQuotient(scales);
 }
 
 Vector Whitening::whiten_gradient(const VectorView& g) const {

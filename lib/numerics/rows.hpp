@@ -1,14 +1,14 @@
-// Choosing and gathering rows of a set of draws.
+// Gathering rows of a matrix.
 #pragma once
 
 #include <vector>
 
-#include "divfit/core/random.hpp"
+#include "divfit/core/arrays.hpp"
 
 namespace divfit {
 
-// Ascending indices, each as often as its share of the weights asks, to within one.
-std::vector<Index> systematic_choices(const VectorView& weights, Index count, Random& random);
+// The indices of the weights that are not 0.
+std::vector<Index> rows_with_weight(const VectorView& weights);
 
 Matrix take_rows(const MatrixView& matrix, const std::vector<Index>& rows);
 

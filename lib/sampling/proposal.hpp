@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "divfit/distributions/gaussian.hpp"
-#include "lib/elbo/flare.hpp"
-#include "lib/elbo/mode.hpp"
+#include "lib/sampling/flare.hpp"
+#include "lib/sampling/mode.hpp"
 
 namespace divfit {
 

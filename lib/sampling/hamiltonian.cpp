@@ -1,10 +1,11 @@
-#include "lib/elbo/hamiltonian.hpp"
+#include "lib/sampling/hamiltonian.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "lib/elbo/resampling.hpp"
 #include "lib/numerics/linear_algebra.hpp"
+#include "lib/numerics/rows.hpp"
+#include "lib/sampling/resampling.hpp"
 
 namespace divfit {
 

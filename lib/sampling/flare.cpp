@@ -1,11 +1,11 @@
-#include "lib/elbo/flare.hpp"
+#include "lib/sampling/flare.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "lib/elbo/estimation.hpp"
-#include "lib/elbo/psis.hpp"
 #include "lib/kernels/elementwise.hpp"
+#include "lib/sampling/estimation.hpp"
+#include "lib/sampling/psis.hpp"
 
 namespace divfit {
 namespace {

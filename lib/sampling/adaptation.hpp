@@ -2,7 +2,7 @@
 // (Cappé, Douc, Guillin, Marin and Robert 2008), splitting the components that fit worst.
 #pragma once
 
-#include "lib/elbo/proposal.hpp"
+#include "lib/sampling/proposal.hpp"
 #include "lib/targets/evaluator.hpp"
 
 namespace divfit {

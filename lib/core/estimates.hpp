@@ -31,6 +31,7 @@ inline Estimate root_of(const Estimate& estimate, double order) {
 inline Estimate mean_of(const Vector& replicates, std::string method) {
   const auto count = static_cast<double>(replicates.size());
   const double mean = replicates.mean();
+  if (!std::isfinite(mean)) return {mean, 0, std::move(method)};
   const double spread = (replicates.array() - mean).matrix().norm();
   return {mean, spread / std::sqrt(count * (count - 1)), std::move(method)};
 }

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "lib/elbo/proposal.hpp"
+#include "lib/sampling/proposal.hpp"
 #include "lib/targets/evaluator.hpp"
 
 namespace divfit {

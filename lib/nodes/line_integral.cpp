@@ -1,4 +1,4 @@
-#include "lib/divergences/line_integral.hpp"
+#include "lib/nodes/line_integral.hpp"
 
 #include <algorithm>
 #include <array>

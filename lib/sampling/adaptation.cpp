@@ -1,13 +1,13 @@
-#include "lib/elbo/adaptation.hpp"
+#include "lib/sampling/adaptation.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "lib/core/parallel.hpp"
-#include "lib/elbo/estimation.hpp"
-#include "lib/elbo/pivots.hpp"
-#include "lib/elbo/psis.hpp"
-#include "lib/elbo/resampling.hpp"
+#include "lib/numerics/rows.hpp"
+#include "lib/sampling/estimation.hpp"
+#include "lib/sampling/pivots.hpp"
+#include "lib/sampling/psis.hpp"
 
 namespace divfit {
 namespace {
