@@ -5,25 +5,32 @@
 #include "divfit/families/gaussian_family.hpp"
 #include "divfit/families/mixture_family.hpp"
 #include "divfit/fit/fit.hpp"
+#include "divfit/posterior/fit.hpp"
 #include "tests/benchmarks/driver.hpp"
+#include "tests/models/regression.hpp"
 
 namespace {
 using namespace divfit;
 using driver::Job;
 
 // Each value is the mean log likelihood. Building the target is part of the time.
-double fit_mixture(const Job& job, const Matrix& points, Index k, bool is_full) {
+Fit fit_mixture(const Job& job, const Matrix& points, Index k, bool is_full) {
   const GaussianFamily gaussians{{.covariance = is_full ? Covariance::full : Covariance::diagonal}};
-  return -fit(Samples(points), MixtureFamily(gaussians, {.k = k}), ForwardKl{},
-              {.threads = job.threads()})
-              .divergence.value;
+  return fit(Samples(points), MixtureFamily(gaussians, {.k = k}), ForwardKl{},
+             {.threads = job.threads()});
 }
 
 void mixture(const Job& job) {
   const Matrix points = job.matrix("points");
   const auto k = static_cast<Index>(job.number("k"));
   const bool is_full = job.number("full") != 0;
-  driver::time([&] { return fit_mixture(job, points, k, is_full); });
+  double evaluations = 0;
+  driver::time([&] {
+    const Fit result = fit_mixture(job, points, k, is_full);
+    evaluations = result.evaluations;
+    return -result.divergence.value;
+  });
+  driver::report("evaluations", evaluations);
 }
 
 // Problem i is in the file `points<i>`.
@@ -32,8 +39,9 @@ void many_mixtures(const Job& job) {
   Vector values(settings.rows());
   const auto start = std::chrono::steady_clock::now();
   for (Index i = 0; i < values.size(); ++i) {
-    values[i] = fit_mixture(job, job.matrix(fmt::format("points{}", i)),
-                            static_cast<Index>(settings(i, 0)), settings(i, 1) != 0);
+    values[i] = -fit_mixture(job, job.matrix(fmt::format("points{}", i)),
+                             static_cast<Index>(settings(i, 0)), settings(i, 1) != 0)
+                     .divergence.value;
   }
   driver::report("seconds",
                  std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
@@ -52,7 +60,15 @@ void binomial(const Job& job) {
 void small_table(const Job& job) {
   const Table table = Table::from_counts(job.vector("counts"));
   const BinomialFamily family{{.n = table.size() - 1}};
-  driver::time([&] { return fit(table, family, ReverseKl{}).divergence.value; });
+  driver::time(
+      [&] { return fit(table, family, ReverseKl{}, {.threads = job.threads()}).divergence.value; });
+}
+
+void posterior(const Job& job) {
+  const Posterior model = test::Regression(static_cast<Index>(job.number("rows")), 10).posterior();
+  driver::time([&] {
+    return fit(model, GaussianFamily{}, ReverseKl{}, {.threads = job.threads()}).elbo.value;
+  });
 }
 
 }  // namespace
@@ -62,5 +78,6 @@ int main(int argc, char** argv) {
                      {{"mixture", mixture},
                       {"many_mixtures", many_mixtures},
                       {"binomial", binomial},
+                      {"posterior", posterior},
                       {"small_table", small_table}});
 }

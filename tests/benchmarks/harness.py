@@ -1,11 +1,11 @@
-"""What every section of the peer benchmark shares: timing both sides, and the table of ratios."""
+"""What every section of the peer benchmark shares: timing both sides."""
 
 import math
 import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,10 @@ class Row:
     # Whether our value is acceptable beside a peer's.
     agrees: Callable[[float, float], bool]
     note: str = ""
+    # The least ratio of the fastest peer's time to ours that we aim for.
+    aim: float | None = None
+    # Whether the peer is a limit of the machine, of which we reach a share.
+    is_limit: bool = False
 
 
 def within(relative: float) -> Callable[[float, float], bool]:
@@ -47,8 +51,16 @@ class Bench:
     def wants(self, name: str) -> bool:
         return re.search(self.only, name) is not None
 
-    def ours(self, driver: str, job: str, threads: int | None = None, **inputs: Any) -> Timing:
-        """Runs a job of `benchmark_<driver>`. Inputs are numbers, vectors or matrices."""
+    def cached(self, variable: str) -> str:
+        """A setting of the build that holds the drivers."""
+        cache = (self.programs.parent / "CMakeCache.txt").read_text()
+        return str(re.findall(rf"(?m)^{variable}:\w+=(.*)", cache)[0])
+
+    def ours(self, driver: str, job: str, threads: int = 0, **inputs: Any) -> Timing:
+        """Runs a job of `benchmark_<driver>`. Inputs are numbers, vectors or matrices.
+
+        Leaving `threads` at 0 times the call that users make, which takes every core.
+        """
         time.sleep(0.25)  # A peer's idle threads spin for a while.
         with tempfile.TemporaryDirectory() as folder:
             for name, given in inputs.items():
@@ -58,7 +70,7 @@ class Bench:
                     np.array(array.shape, dtype=np.int64).tofile(file)
                     np.ascontiguousarray(array.T).tofile(file)
             program = self.programs / f"benchmark_{driver}"
-            command = [str(program), job, folder, str(threads or self.threads)]
+            command = [str(program), job, folder, str(threads)]
             output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
         lines = (line.split() for line in output.splitlines())
         report = {words[0]: [float(word) for word in words[1:]] for words in lines}
@@ -84,28 +96,5 @@ def duration(seconds: float) -> str:
     return f"{seconds / size:.3g} {unit}"
 
 
-def print_table(rows: Iterable[Row]) -> bool:
-    """Prints each row as it arrives, and returns whether all values agreed."""
-    print("| Work | divfit | Fastest peer | Ratio | Other peers | Values | Note |")
-    print("|---|---|---|---|---|---|---|")
-    all_agree = True
-    for row in rows:
-        peers = sorted(row.peers.items(), key=lambda peer: peer[1].seconds)
-        times = [f"{name} {duration(peer.seconds)}" for name, peer in peers]
-        differences = [
-            f"DIFFER: {row.ours.value!r} against {name} {peer.value!r}"
-            for name, peer in peers
-            if not row.agrees(row.ours.value, peer.value)
-        ]
-        all_agree &= not differences
-        cells = [
-            row.name,
-            duration(row.ours.seconds),
-            times[0] if peers else "",
-            f"{peers[0][1].seconds / row.ours.seconds:.1f}x" if peers else "",
-            ", ".join(times[1:]),
-            "; ".join(differences) or ("agree" if peers else ""),
-            row.note,
-        ]
-        print(f"| {' | '.join(cells)} |", flush=True)
-    return all_agree
+def any_values(_ours: float, _theirs: float) -> bool:
+    return True

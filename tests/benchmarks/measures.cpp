@@ -20,10 +20,7 @@ namespace {
 
 using driver::Job;
 
-// Passing 0 where the limit is every core times the call that users make.
-MeasureOptions options_of(const Job& job) {
-  return {.threads = job.number("limited") > 0 ? job.threads() : 0};
-}
+MeasureOptions options_of(const Job& job) { return {.threads = job.threads()}; }
 
 void time_tables(const Job& job, const Divergence& divergence) {
   const Table p = Table::from_probabilities(job.vector("p"));
@@ -59,7 +56,7 @@ void time_logits(const Job& job) {
   const LogitOptions<float> options{
       .temperature = 2,
       .q_gradient = job.number("gradient") > 0 ? gradient.data() : nullptr,
-      .threads = options_of(job).threads};
+      .threads = job.threads()};
   driver::time([&] { return kl_from_logits(p, q, options).sum(); });
 }
 
@@ -67,13 +64,13 @@ void time_sinkhorn(const Job& job) {
   const Samples x(job.matrix("x"));
   const Samples y(job.matrix("y"));
   const double epsilon = job.number("epsilon");
-  const SinkhornOptions options{.threads = options_of(job).threads};
+  const SinkhornOptions options{.threads = job.threads()};
   driver::time([&] { return sinkhorn(x, y, 2, epsilon, options).cost; });
 }
 
 void time_product(const Job& job) {
   const Matrix a = job.matrix("a");
-  const int threads = options_of(job).threads;
+  const int threads = job.threads();
   driver::time([&] {
     double corner = 0;
     with_threads(threads, [&] { corner = multiply(a, a)(0, 0); });

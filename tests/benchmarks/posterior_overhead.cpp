@@ -1,11 +1,9 @@
 // The share of a whole fit, on one thread, that is spent inside a density costing 10 µs or more.
-// Usage: DIVFIT_POSTERIORS=DATA benchmark_posterior_overhead
-#include <fmt/format.h>
-
 #include <chrono>
 
 #include "divfit/families/gaussian_family.hpp"
 #include "divfit/posterior/fit.hpp"
+#include "tests/benchmarks/driver.hpp"
 #include "tests/models/real_posteriors.hpp"
 
 namespace {
@@ -42,19 +40,26 @@ class SlowedModel final : public Model {
   mutable Clock::duration spent_{};
 };
 
-}  // namespace
-
-int main(int /*argc*/, char** argv) {
-  if (!test::have_real_posteriors()) {
-    fmt::print(stderr, "usage: DIVFIT_POSTERIORS=DATA {}\n", argv[0]);
-    return 2;
-  }
-  fmt::print("posterior     dimension  in the density\n");
-  for (const std::string& name : test::real_posterior_names) {
-    const auto model = std::make_shared<SlowedModel>(test::real_posterior(name).posterior);
+// The best of three fits.
+void time_fit(const Posterior& posterior) {
+  std::pair<Clock::duration, Clock::duration> best{Clock::duration::max(), {}};
+  for (int run = 0; run < 3; ++run) {
+    const auto model = std::make_shared<SlowedModel>(posterior);
     const auto began = Clock::now();
     fit(Posterior(model), GaussianFamily{}, ReverseKl{}, {.threads = 1});
-    const double share = 100.0 * model->spent() / (Clock::now() - began);
-    fmt::print("{:<14}{:>9}{:>15.0f}%\n", name, model->dimension(), share);
+    best = std::min(best, {Clock::now() - began, model->spent()});
   }
+  driver::report("seconds", std::chrono::duration<double>(best.first).count());
+  driver::report("inside", std::chrono::duration<double>(best.second).count());
+  driver::report("value", posterior.dimension());
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  driver::Jobs jobs;
+  for (const std::string& name : test::real_posterior_names) {
+    jobs[name] = [name](const driver::Job&) { time_fit(test::real_posterior(name).posterior); };
+  }
+  return driver::run(argc, argv, jobs);
 }

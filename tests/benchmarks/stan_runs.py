@@ -75,9 +75,8 @@ class Runs:
 
     def describe_ours(self) -> str:
         return (
-            f"accurate on {self.accurate_seeds()} of {len(self.runs)} seeds, "
-            f"errors {self.describe_errors()}, gap {self.fact('gap'):.3f}, "
-            f"{self.fact('gradients'):.0f} gradients in {self.fact('evaluations'):.0f} evaluations"
+            f"{self.accurate_seeds()} of {len(self.runs)} accurate; gap {self.fact('gap'):.2f}; "
+            f"{self.fact('gradients'):,.0f} gradients in {self.fact('evaluations'):,.0f} calls"
         )
 
 
@@ -141,7 +140,7 @@ def link_cmdstan(bench: Bench, name: str) -> Path:
     executable = work_folder(bench) / f"{name}-{entry.name}"
     if not executable.exists():
         executable.with_suffix(".o").write_bytes((entry / "program.o").read_bytes())
-        cmdstan = os.environ.get("CMDSTAN") or f"{os.environ['CONDA_PREFIX']}/bin/cmdstan"
+        cmdstan = os.environ["CMDSTAN"]
         main = "--assume-old=src/cmdstan/main.cpp"
         make = ["make", "-C", cmdstan, main, "STAN_THREADS=true", "PRECOMPILED_HEADERS=false"]
         subprocess.run([*make, executable], check=True, stdout=subprocess.DEVNULL)
@@ -186,7 +185,7 @@ def run_cmdstan_in(folder: Path, bench: Bench, problem: Problem, method: str, se
     draws = read_draws(files, skip=int(arguments[0] == "variational"))
     facts = {}
     if "n_leapfrog__" in draws:
-        facts["work"] = f"{draws['n_leapfrog__'].sum():.0f} gradients after warm-up"
+        facts["work"] = f"{draws['n_leapfrog__'].sum():,.0f} gradients after warm-up"
         facts["divergences"] = f"{draws['divergent__'].sum():.0f}"
     if counts := re.findall(r"function evaluations: ?(\d+)", process.stdout):
         facts["work"] = f"{counts[-1]} evaluations"

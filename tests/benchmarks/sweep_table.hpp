@@ -28,12 +28,18 @@ class Table {
   void row(const std::string& name, Index least, const Case& prepare) const {
     if (!std::regex_search(name, wanted_)) return;
     fmt::print("| {}, from {} |", name, least);
-    for (const Index size : {least, 10 * least, 100 * least}) print_cell(prepare, size);
+    // What is refused or too slow at one size is not tried at the next.
+    std::string end;
+    for (const Index size : {least, 10 * least, 100 * least}) {
+      if (end.empty()) end = print_cell(prepare, size);
+      if (!end.empty()) fmt::print(" {} |", end);
+    }
     fmt::print("\n");
   }
 
  private:
   static constexpr unsigned most_seconds = 10;
+  static constexpr int refusal = 2;
 
   // Work that starts a program is charged with that program's memory.
   static long peak_megabytes() {
@@ -52,11 +58,12 @@ class Table {
           std::chrono::steady_clock::now() - start;
       fmt::print(" {:.2f} ms, {} MB |", time.count(), peak_megabytes());
     } catch (const std::invalid_argument&) {
-      fmt::print(" refused |");
+      _exit(refusal);
     }
   }
 
-  static void print_cell(const Case& prepare, Index size) {
+  // Returns why there is no time to print, if there is none.
+  static std::string print_cell(const Case& prepare, Index size) {
     std::fflush(stdout);
     const pid_t cell = fork();
     if (cell == 0) {
@@ -68,10 +75,11 @@ class Table {
     }
     int status = 0;
     waitpid(cell, &status, 0);
-    if (status == 0) return;
+    if (status == 0) return "";
+    if (WIFEXITED(status) && WEXITSTATUS(status) == refusal) return "refused";
     kill(-cell, SIGKILL);
-    fmt::print(" {} |",
-               WTERMSIG(status) == SIGALRM ? fmt::format("over {} s", most_seconds) : "CRASH");
+    if (WTERMSIG(status) == SIGALRM) return fmt::format("over {} s", most_seconds);
+    throw std::runtime_error("a cell of the sweep crashed");
   }
 
   std::regex wanted_;

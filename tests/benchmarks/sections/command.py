@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import polars as pl
-from harness import Bench, Row, Timing, duration, within
+from harness import Bench, Row, Timing, any_values, duration, within
 from pyarrow import csv
 
 
@@ -33,13 +33,13 @@ def reading(bench: Bench, name: str, path: Path) -> Row:
     }
     fit = whole_process(bench, "fit", f"samples:{path}", "--family", "gaussian", "--json")
     note = f"the whole command, fitting a Gaussian: {duration(fit.seconds)}"
-    return Row(name, bench.ours("command", "read"), peers, within(1e-9), note)
+    return Row(name, bench.ours("command", "read"), peers, within(1e-9), note, aim=1)
 
 
 def rows(bench: Bench) -> Iterator[Row]:
     if bench.wants(name := "Start, measure one KL and exit"):
         timing = whole_process(bench, "measure", "pmf(0.9,0.1)", "pmf(0.5,0.5)", "--divergence=kl")
-        yield Row(name, timing, {}, within(0))
+        yield Row(name, timing, {"the budget": Timing(0.015, 0)}, any_values, aim=1)
     for columns, decimals in ((1, 17), (4, 17), (4, 3)):
         if not bench.wants(name := f"Read 10⁶ rows of {columns}, to {decimals} decimals"):
             continue

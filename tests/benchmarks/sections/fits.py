@@ -10,31 +10,16 @@ from functools import partial
 
 import numpy as np
 from harness import Bench, Row, Timing
-from numpy.typing import NDArray
 from scipy import stats
 from sklearn.mixture import GaussianMixture
+from workloads import SAXON_BOYS, Array, draw_mixture
 
-Array = NDArray[np.float64]
 # In nats for each row. scikit-learn stops at gains of 1e-3.
 SAME_OPTIMUM = 1e-4
 
 
 def no_worse(ours: float, theirs: float) -> bool:
     return ours >= theirs - SAME_OPTIMUM
-
-
-def draw_mixture(
-    rng: np.random.Generator, shape: tuple[int, int], weights: Array, spread: float, full: bool
-) -> Array:
-    labels = rng.choice(len(weights), shape[0], p=weights)
-    points = rng.normal(size=shape)
-    for label in range(len(weights)):
-        root = np.diag(rng.uniform(0.5, 1.5, shape[1]))
-        if full:
-            root = root @ np.linalg.qr(rng.normal(size=root.shape))[0]
-        mean = spread * rng.normal(size=shape[1])
-        points[labels == label] = points[labels == label] @ root + mean
-    return points
 
 
 def scikit_learn(points: Array, k: int, full: bool, starts: int) -> float:
@@ -64,7 +49,7 @@ def mixture_row(
     ours = total(runs.pop("divfit"))
     peers = {label: total(timings) for label, timings in runs.items()}
     leads = (f"{ours.value - peer.value:+.1g} over {label}" for label, peer in peers.items())
-    return Row(name, ours, peers, no_worse, ", ".join(leads))
+    return Row(name, ours, peers, no_worse, "log likelihood " + ", ".join(leads), aim=3)
 
 
 def random_problems_row(bench: Bench, name: str, count: int) -> Row:
@@ -82,7 +67,7 @@ def random_problems_row(bench: Bench, name: str, count: int) -> Row:
     peer = Timing(time.perf_counter() - start, float(np.mean(theirs)))
     files = {f"points{i}": points for i, (points, _, _) in enumerate(problems)}
     settings = [(k, full) for _, k, full in problems]
-    ours = bench.ours("fits", "many_mixtures", None, settings=settings, **files)
+    ours = bench.ours("fits", "many_mixtures", settings=settings, **files)
     wins = sum(map(no_worse, ours.extras["values"], theirs))
     note = f"as good or better on {wins} of {count}"
     return Row(name, ours, {"scikit-learn, five starts": peer}, no_worse, note)
@@ -92,7 +77,8 @@ def binomial_row(bench: Bench, name: str) -> Row:
     values = np.random.default_rng(1).binomial(30, 0.4, 1000)
     bounds = {"n": (1, 200), "p": (0, 1)}
     peer = bench.peer(lambda: -stats.fit(stats.binom, values, bounds).nllf() / len(values))
-    return Row(name, bench.ours("fits", "binomial", values=values), {"SciPy": peer}, no_worse)
+    ours = bench.ours("fits", "binomial", values=values)
+    return Row(name, ours, {"SciPy": peer}, no_worse, aim=100)
 
 
 def rows(bench: Bench) -> Iterator[Row]:
@@ -105,7 +91,6 @@ def rows(bench: Bench) -> Iterator[Row]:
     if bench.wants(name := "Binomial with unknown n, 1,000 values"):
         yield binomial_row(bench, name)
     if bench.wants(name := "Binomial's p by reverse KL, table of 13"):
-        counts = [3, 24, 104, 286, 670, 1033, 1343, 1112, 829, 478, 181, 45, 7]
-        yield Row(name, bench.ours("fits", "small_table", counts=counts), {}, no_worse)
+        yield Row(name, bench.ours("fits", "small_table", counts=SAXON_BOYS), {}, no_worse)
     if bench.wants(name := "200 random mixtures"):
         yield random_problems_row(bench, name, 200)

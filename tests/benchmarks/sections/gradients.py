@@ -12,4 +12,4 @@ def rows(bench: Bench) -> Iterator[Row]:
         note = ""
         if name == "radon":
             note = f"with Jets alone: {duration(bench.ours('gradients', 'radon-jets').seconds)}"
-        yield Row(name, bench.ours("gradients", name), {"Stan": stan}, within(1e-9), note)
+        yield Row(name, bench.ours("gradients", name), {"Stan": stan}, within(1e-9), note, aim=1)

@@ -36,4 +36,5 @@ def rows(bench: Bench) -> Iterator[Row]:
             f"ELBO {ours.fact('elbo'):.1f} against {max(p.value for p in peers.values()):.1f}; "
             f"{ours.fact('gradients'):.0f} gradients in {ours.fact('evaluations'):.0f} "
             f"evaluations; {ours.fact('megabytes'):.0f} MB; {ours.runs[0].facts['status']}",
+            aim=1,
         )

@@ -3,19 +3,17 @@
 Values are compared with a tolerance that allows for the peers' own rounding.
 """
 
+import json
+import subprocess
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
-from harness import Bench, Row, Timing, duration, within
+import workloads
+from harness import Bench, Row, Timing, any_values, within
 
-
-def ours(bench: Bench, job: str, **inputs: Any) -> tuple[Timing, str]:
-    """Our time, and a note of how much the threads gained."""
-    timing = bench.ours("measures", job, limited=0, **inputs)
-    alone = bench.ours("measures", job, threads=1, limited=1, **inputs)
-    return timing, f"{alone.seconds / timing.seconds:.1f}x one thread"
+AIM = 2
 
 
 def tables(bench: Bench, name: str, job: str, size: int) -> Row:
@@ -24,7 +22,7 @@ def tables(bench: Bench, name: str, job: str, size: int) -> Row:
     from scipy.special import rel_entr
 
     jax.config.update("jax_enable_x64", True)
-    p, q = np.random.default_rng(1).dirichlet(np.ones(size), 2)
+    p, q = workloads.tables(size).values()
 
     def formula(xp: Any, a: Any, b: Any) -> Any:
         if job == "kl":
@@ -34,53 +32,52 @@ def tables(bench: Bench, name: str, job: str, size: int) -> Row:
             return (a @ xp.log(a / middle) + b @ xp.log(b / middle)) / 2
         return xp.sqrt(1 - xp.sqrt(a * b).sum())
 
-    timing, note = ours(bench, job, p=p, q=q)
+    timing = bench.ours("measures", job, p=p, q=q)
     compiled = partial(jax.jit(partial(formula, jnp)), jnp.asarray(p), jnp.asarray(q))
     peers = {"NumPy": bench.peer(partial(formula, np, p, q)), "JAX": bench.peer(compiled)}
     if job == "kl":
         peers["SciPy"] = bench.peer(lambda: rel_entr(p, q).sum())
-    if size > 10**6:
-        dot = min(timing.extras["dot"][0], bench.peer(lambda: p @ q).seconds)
-        note += f"; {timing.seconds / dot:.2f}x a dot product ({duration(dot)})"
-    return Row(name, timing, peers, within(1e-9), note)
+    return Row(name, timing, peers, within(1e-9), aim=AIM)
+
+
+def kl_kernel(bench: Bench, name: str, size: int) -> Row:
+    options = [f"--benchmark_filter=/{size}$", "--benchmark_format=json"]
+    output = subprocess.check_output([bench.programs / "benchmark_kl_kernel", *options])
+    ours, loop = (Timing(run["real_time"] / 1e9, 0) for run in json.loads(output)["benchmarks"])
+    return Row(name, ours, {"a scalar loop": loop}, any_values)
 
 
 def line_transport(bench: Bench, name: str) -> Row:
-    x, y = np.random.default_rng(2).normal([[0], [0.3]], [[1], [2]], (2, 10**6))
-    timing, note = ours(bench, "wasserstein", x=x, y=y, order=1)
+    x, y = (cloud[:, 0] for cloud in workloads.clouds(10**6, 1).values())
+    timing = bench.ours("measures", "wasserstein", x=x, y=y, order=1)
     peer = bench.peer(lambda: np.abs(np.sort(x) - np.sort(y)).mean())
-    return Row(name, timing, {"NumPy sorts": peer}, within(1e-10), note)
-
-
-def clouds(count: int, dimension: int) -> tuple[np.ndarray, np.ndarray]:
-    x, y = np.random.default_rng(3).normal(size=(2, count, dimension))
-    return x, 0.5 + 1.3 * y
+    return Row(name, timing, {"NumPy's sorts": peer}, within(1e-10), aim=AIM)
 
 
 def exact_transport(bench: Bench, name: str, count: int, dimension: int) -> Row:
     import ot
 
-    x, y = clouds(count, dimension)
-    timing, note = ours(bench, "wasserstein", x=x, y=y, order=2)
+    x, y = workloads.clouds(count, dimension).values()
+    timing = bench.ours("measures", "wasserstein", x=x, y=y, order=2)
     peer = bench.peer(lambda: ot.emd2([], [], ot.dist(x, y), numItermax=10**9) ** 0.5, 1)
-    return Row(name, timing, {"POT": peer}, within(1e-10), note)
+    return Row(name, timing, {"POT": peer}, within(1e-10), aim=AIM)
 
 
 def sinkhorn(bench: Bench, name: str) -> Row:
     import ot
 
-    x, y = clouds(1000, 2)
+    x, y = workloads.clouds(1000, 2).values()
     masses = ot.unif(len(x))
-    timing, note = ours(bench, "sinkhorn", x=x, y=y, epsilon=0.1)
+    timing = bench.ours("measures", "sinkhorn", x=x, y=y, epsilon=0.1)
     peer = bench.peer(lambda: ot.sinkhorn2(masses, masses, ot.dist(x, y), 0.1, stopThr=3e-9), 1)
-    return Row(name, timing, {"POT, not in logs": peer}, within(1e-5), note)
+    return Row(name, timing, {"POT, not in logs,": peer}, within(1e-5), aim=AIM)
 
 
 def mmd(bench: Bench, name: str, count: int, dimension: int) -> Row:
     import torch
 
     gamma = 0.5 / dimension
-    x, y = clouds(count, dimension)
+    x, y = workloads.clouds(count, dimension).values()
 
     def mean_kernel(first: np.ndarray, second: np.ndarray) -> float:
         a, b = torch.from_numpy(first), torch.from_numpy(second)
@@ -91,27 +88,16 @@ def mmd(bench: Bench, name: str, count: int, dimension: int) -> Row:
             total += exponents.sub_(gamma * (block * block).sum(1, True)).exp_().sum().item()
         return total / count**2
 
-    timing, note = ours(bench, "mmd", x=x, y=y, gamma=gamma)
+    timing = bench.ours("measures", "mmd", x=x, y=y, gamma=gamma)
     peer = bench.peer(
         lambda: (mean_kernel(x, x) + mean_kernel(y, y) - 2 * mean_kernel(x, y)) ** 0.5
     )
-    # Each distinct pair is counted once, as one row of a matrix product.
-    rate = 2 * count**2 * 2 * dimension / timing.seconds / 1e9
-    return Row(name, timing, {"PyTorch": peer}, within(1e-9), f"{note}; {rate:.0f} GFLOP/s")
-
-
-def product(bench: Bench, name: str) -> Row:
-    a = np.random.default_rng(4).normal(size=(2000, 2000))
-    timing, note = ours(bench, "product", a=a)
-    peers = {"NumPy": bench.peer(lambda: (a @ a)[0, 0])}
-    rate = 2 * len(a) ** 3 / timing.seconds / 1e9
-    return Row(name, timing, peers, within(1e-10), f"{note}; {rate:.0f} GFLOP/s")
+    return Row(name, timing, {"PyTorch": peer}, within(1e-9), aim=AIM)
 
 
 def frechet(bench: Bench, name: str, dimension: int) -> Row:
-    x, y = clouds(2 * dimension, dimension)
-    means = np.stack([x.mean(0), y.mean(0)], axis=1)
-    first, second = np.cov(x.T), np.cov(y.T)
+    inputs = workloads.moments(dimension)
+    means, first, second = inputs.values()
 
     def by_eigenvalues() -> float:
         lower = np.linalg.cholesky(first)
@@ -120,16 +106,16 @@ def frechet(bench: Bench, name: str, dimension: int) -> Row:
             np.sqrt((np.diff(means) ** 2).sum() + first.trace() + second.trace() - 2 * shared)
         )
 
-    timing, note = ours(bench, "frechet", means=means, first=first, second=second)
-    return Row(name, timing, {"NumPy": bench.peer(by_eigenvalues)}, within(1e-9), note)
+    timing = bench.ours("measures", "frechet", **inputs)
+    peers = {"NumPy's Cholesky and `eigvalsh`": bench.peer(by_eigenvalues)}
+    return Row(name, timing, peers, within(1e-9), aim=AIM)
 
 
 def logits(bench: Bench, name: str, gradient: bool) -> Row:
     import torch
 
-    p, noise = np.random.default_rng(5).standard_normal((2, 256, 50_000), np.float32)
-    q = 3 * p + noise
-    teacher, student = torch.from_numpy(3 * p), torch.from_numpy(q).requires_grad_(gradient)
+    p, q = workloads.logits().values()
+    teacher, student = torch.from_numpy(p), torch.from_numpy(q).requires_grad_(gradient)
 
     def loss() -> float:
         log_p, log_q = (teacher / 2).log_softmax(1), (student / 2).log_softmax(1)
@@ -138,8 +124,8 @@ def logits(bench: Bench, name: str, gradient: bool) -> Row:
             torch.autograd.grad(value, student)
         return float(value.item())
 
-    timing, note = ours(bench, "logits", p=3 * p, q=q, gradient=gradient)
-    return Row(name, timing, {"PyTorch": bench.peer(loss)}, within(1e-4), note)
+    timing = bench.ours("measures", "logits", p=p, q=q, gradient=gradient)
+    return Row(name, timing, {"PyTorch": bench.peer(loss)}, within(1e-4), aim=AIM)
 
 
 CASES: dict[str, Callable[[Bench, str], Row]] = {
@@ -154,11 +140,12 @@ CASES: dict[str, Callable[[Bench, str], Row]] = {
     "Sinkhorn, 1,000 × 1,000 in 2-D": sinkhorn,
     "MMD, 10⁴ × 10⁴ in 16-D": partial(mmd, count=10**4, dimension=16),
     "MMD, 4,000 × 4,000 in 128-D": partial(mmd, count=4000, dimension=128),
-    "Matrix product, 2,000³": product,
     "Fréchet, 256-D": partial(frechet, dimension=256),
     "Fréchet, 2,048-D": partial(frechet, dimension=2048),
-    "Logits, 256 × 50,000 floats": partial(logits, gradient=False),
-    "Logits with the gradient": partial(logits, gradient=True),
+    "KL of logits, 256 × 50,000 floats": partial(logits, gradient=False),
+    "KL of logits, with its gradient": partial(logits, gradient=True),
+    "The KL kernel on one thread, 100 entries": partial(kl_kernel, size=100),
+    "The KL kernel on one thread, 10⁷ entries": partial(kl_kernel, size=10**7),
 }
 
 

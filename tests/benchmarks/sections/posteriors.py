@@ -3,7 +3,7 @@
 import statistics
 from collections.abc import Iterator
 
-from harness import Bench, Row, Timing, duration
+from harness import Bench, Row, Timing, any_values
 from stan_runs import (
     TOLERANCE,
     Problem,
@@ -38,17 +38,13 @@ def compare(bench: Bench, problem: Problem) -> Row:
     for name, runs in accurate.items():
         if "work" in runs.runs[0].facts:
             notes.append(f"{name} {runs.runs[0].facts['work']}")
-    notes += [
-        f"{name} {duration(runs.seconds())}, {runs.describe_errors()}"
-        for name, runs in methods.items()
-        if name not in accurate
-    ]
     return Row(
         problem.name,
         Timing(ours.seconds(), ours.accurate_seeds()),
         {name: Timing(runs.seconds(), OUR_SEEDS - 1) for name, runs in accurate.items()},
         lambda seeds, needed: seeds >= needed,
         "; ".join(notes),
+        aim=1,
     )
 
 
@@ -63,4 +59,4 @@ def rows(bench: Bench) -> Iterator[Row]:
     if ours:
         mean = statistics.geometric_mean
         peers = {"Stan": Timing(mean(theirs), 0)}
-        yield Row("geometric mean", Timing(mean(ours), 0), peers, lambda _ours, _theirs: True)
+        yield Row("geometric mean", Timing(mean(ours), 0), peers, any_values, aim=10)

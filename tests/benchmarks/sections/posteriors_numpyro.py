@@ -56,6 +56,6 @@ def rows(bench: Bench) -> Iterator[Row]:
             Timing(ours.seconds(), max(ours.errors())),
             {"NumPyro": Timing(theirs.seconds(), max(theirs.errors()))},
             lambda our_error, their_error: our_error <= max(their_error, TOLERANCE),
-            f"NumPyro: {STEPS:,} gradients, errors {theirs.describe_errors()}, "
-            f"ELBO {ours.fact('elbo') - theirs.fact('elbo'):.2f} below ours",
+            f"its worst errors are {theirs.describe_errors()}, "
+            f"and its ELBO {ours.fact('elbo') - theirs.fact('elbo'):.2f} below ours",
         )
