@@ -11,8 +11,8 @@ void log(const double* in, std::ptrdiff_t count, double* out);
 // log Σ exp(in), which is −inf for no entries.
 double log_sum_exp(const double* in, std::ptrdiff_t count);
 // For each row of the column-major `terms`, out = log Σₖ weights[k] exp(terms[k]), and each term is
-// replaced by its share of that sum. The shares are 0 where the sum is 0.
+// replaced by its share of that sum. A share below `least_share`, or of a sum of 0, is 0.
 void mix(double* terms, std::ptrdiff_t rows, std::ptrdiff_t columns, std::ptrdiff_t stride,
-         const double* weights, double* out);
+         const double* weights, double* out, double least_share = 0);
 
 }  // namespace divfit::kernels

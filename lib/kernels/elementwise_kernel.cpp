@@ -48,7 +48,7 @@ double log_sum_exp_array(const double* in, std::ptrdiff_t count) {
 
 // Separate short loops over a strip keep many exponentials in flight at once.
 void mix_rows(double* terms, std::ptrdiff_t rows, std::ptrdiff_t columns, std::ptrdiff_t stride,
-              const double* weights, double* out) {
+              const double* weights, double* out, double least_share) {
   constexpr std::ptrdiff_t lanes = hn::MaxLanes(Doubles{});
   constexpr std::ptrdiff_t most_packs = 32;
   Pack peaks[most_packs];
@@ -90,7 +90,8 @@ void mix_rows(double* terms, std::ptrdiff_t rows, std::ptrdiff_t columns, std::p
     for (std::ptrdiff_t k = 0; k < columns; ++k) {
       double* column = terms + k * stride + begin;
       each_pack([&](auto i, auto at, auto size) HWY_ATTR {
-        store(hn::Mul(load(column + at, size), sums[i]), column + at, size);
+        const Pack share = hn::Mul(load(column + at, size), sums[i]);
+        store(hn::IfThenZeroElse(hn::Lt(share, splat(least_share)), share), column + at, size);
       });
     }
   }
@@ -120,8 +121,8 @@ double kernels::log_sum_exp(const double* in, std::ptrdiff_t count) {
 }
 
 void kernels::mix(double* terms, std::ptrdiff_t rows, std::ptrdiff_t columns, std::ptrdiff_t stride,
-                  const double* weights, double* out) {
-  HWY_DYNAMIC_DISPATCH(mix_rows)(terms, rows, columns, stride, weights, out);
+                  const double* weights, double* out, double least_share) {
+  HWY_DYNAMIC_DISPATCH(mix_rows)(terms, rows, columns, stride, weights, out, least_share);
 }
 
 }  // namespace divfit

@@ -20,20 +20,19 @@ constexpr double vanishing = 0x1p-700;
 
 HWY_INLINE Pack lifted(Pack masses) { return hn::MulAdd(masses, splat(lift), splat(vanishing)); }
 
-// +inf where `mass` is 0 but p and q are not both, and 0 elsewhere.
-HWY_INLINE Pack infinite_if_unmatched(Pack p, Pack q, Pack mass) {
-  return hn::IfThenElseZero(hn::And(hn::Eq(mass, splat(0)), hn::Ne(p, q)),
+// +inf where q is 0 and p is not, and 0 elsewhere.
+HWY_INLINE Pack infinite_if_unmatched(Pack p, Pack q) {
+  return hn::IfThenElseZero(hn::And(hn::Eq(q, splat(0)), hn::Ne(p, q)),
                             splat(std::numeric_limits<double>::infinity()));
 }
 
 HWY_INLINE Pack lifted_kl(Pack p, Pack q) {
-  return hn::Add(LogRatio(lifted(p), lifted(q)).kl_term(lifted(p), lifted(q)),
-                 infinite_if_unmatched(p, q, q));
+  return LogRatio(lifted(p), lifted(q)).kl_term(lifted(p), lifted(q));
 }
 
 HWY_INLINE Pack lifted_jeffreys(Pack p, Pack q) {
   return hn::MulAdd(hn::Sub(lifted(p), lifted(q)), LogRatio(lifted(p), lifted(q)).value(),
-                    infinite_if_unmatched(p, q, hn::Min(p, q)));
+                    infinite_if_unmatched(hn::Max(p, q), hn::Min(p, q)));
 }
 
 HWY_INLINE Pack lifted_js(Pack p, Pack q) {
@@ -53,13 +52,15 @@ HWY_INLINE Pack chi_squared(Pack p, Pack q) {
 
 HWY_INLINE Pack absolute_gap(Pack p, Pack q) { return hn::Abs(hn::Sub(p, q)); }
 
-template <Pack (*term)(Pack, Pack)>
+// If `needs_q`, the sum is +inf where q is 0 and p is not. That is looked for only if q has a 0.
+template <Pack (*term)(Pack, Pack), bool needs_q = false>
 double sum_terms(const double* p, const double* q, std::ptrdiff_t count) {
   const Doubles d;
   constexpr std::ptrdiff_t lanes = hn::MaxLanes(d);
   constexpr std::ptrdiff_t group = 4 * lanes;
   constexpr std::ptrdiff_t lookahead = 256;
   Pack sum = splat(0);
+  Pack least_q = splat(1);
   std::ptrdiff_t i = 0;
   for (; i + group <= count; i += group) {
     // The terms are long enough to keep the processor from reaching far ahead for memory itself.
@@ -71,8 +72,15 @@ double sum_terms(const double* p, const double* q, std::ptrdiff_t count) {
     }
 #pragma GCC unroll 4
     for (std::ptrdiff_t at = 0; at < group; at += lanes) {
-      sum = hn::Add(sum, term(hn::LoadU(d, p + i + at), hn::LoadU(d, q + i + at)));
+      const Pack own_q = hn::LoadU(d, q + i + at);
+      sum = hn::Add(sum, term(hn::LoadU(d, p + i + at), own_q));
+      if (needs_q) least_q = hn::Min(least_q, own_q);
     }
+  }
+  if constexpr (needs_q) {
+    const std::ptrdiff_t clear = hn::AllFalse(d, hn::Eq(least_q, splat(0))) ? i : 0;
+    sum =
+        hn::Add(sum, splat(sum_terms<infinite_if_unmatched>(p + clear, q + clear, count - clear)));
   }
   for (; i < count; i += lanes)
     sum = hn::Add(sum, term(load(p + i, count - i), load(q + i, count - i)));
@@ -80,7 +88,7 @@ double sum_terms(const double* p, const double* q, std::ptrdiff_t count) {
 }
 
 double sum_kl(const double* p, const double* q, std::ptrdiff_t count) {
-  return sum_terms<lifted_kl>(p, q, count) / lift;
+  return sum_terms<lifted_kl, true>(p, q, count) / lift;
 }
 
 double sum_jeffreys(const double* p, const double* q, std::ptrdiff_t count) {

@@ -8,7 +8,7 @@
 
 namespace divfit::kernels {
 
-// Above this, dense work is done as a matrix product, and `add_moments` does not take it.
+// The most for which `add_moments` takes dense sums. Above it, a matrix product is faster.
 inline constexpr std::ptrdiff_t most_dense_dimensions = 32;
 
 // out = peak − ½‖W (x − mean)‖². W is lower triangular and column-major if dense, else a diagonal.

@@ -20,6 +20,8 @@ using std::ptrdiff_t;
 constexpr ptrdiff_t width = hn::MaxLanes(Doubles{});
 // Independent sums in flight, to hide the latency of each multiply-add.
 constexpr ptrdiff_t chains = 4;
+// Above this, whitening by tiles is faster than a coordinate at a time.
+constexpr ptrdiff_t most_narrow_dimensions = 11;
 
 // Points [begin, begin + Length) of one coordinate, less its centre, padded with zeros.
 template <ptrdiff_t Length>
@@ -67,21 +69,25 @@ struct SquaresRule {
 
   static HWY_INLINE Pack step(Pack x, Pack entry, Pack sum) { return hn::MulAdd(x, entry, sum); }
 
-  template <int vectors>
-  HWY_INLINE void finish(const Pack* z, ptrdiff_t row, ptrdiff_t /*column*/) const {
+  template <int vectors, int columns>
+  HWY_INLINE void finish(const Pack* z, ptrdiff_t row) const {
 #pragma GCC unroll 4
     for (int i = 0; i < vectors; ++i) {
       double* at = squares + row + i * width;
-      hn::Store(hn::MulAdd(z[i], z[i], hn::Load(Doubles{}, at)), Doubles{}, at);
+      Pack sum = hn::Load(Doubles{}, at);
+#pragma GCC unroll 6
+      for (int j = 0; j < columns; ++j)
+        sum = hn::MulAdd(z[j * vectors + i], z[j * vectors + i], sum);
+      hn::Store(sum, Doubles{}, at);
     }
   }
 };
 
 void wide_gaussian_rows(const PointBlock& points, const double* mean, const double* whitening,
                         double peak, double* out) {
-  constexpr ptrdiff_t most_rows = 256;
+  constexpr ptrdiff_t most_rows = 128;
   const ptrdiff_t dimension = points.dimension;
-  const ptrdiff_t rows = dimension <= 128 ? most_rows : most_rows / 2;
+  const ptrdiff_t rows = dimension <= 64 ? most_rows / 2 : most_rows;
   for (ptrdiff_t begin = 0; begin < points.count; begin += rows) {
     const ptrdiff_t count = std::min(rows, points.count - begin);
     HWY_ALIGN double squares[most_rows] = {};
@@ -106,11 +112,11 @@ void gaussian_rows(const PointBlock& points, const double* mean, const double* w
     if (first < points.dimension) subtract_squares<1>(points, first, mean, whitening, peak, out);
     return;
   }
-  if (points.dimension > most_dense_dimensions)
+  if (points.dimension > most_narrow_dimensions)
     return wide_gaussian_rows(points, mean, whitening, peak, out);
   constexpr ptrdiff_t run = chains * width;
   const ptrdiff_t dimension = points.dimension;
-  HWY_ALIGN double centred[most_dense_dimensions][run];
+  HWY_ALIGN double centred[most_narrow_dimensions][run];
   for (ptrdiff_t begin = 0; begin < points.count; begin += run) {
     Pack squares[chains] = {splat(0), splat(0), splat(0), splat(0)};
     for (ptrdiff_t i = 0; i < dimension; ++i) {

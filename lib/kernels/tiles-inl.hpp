@@ -88,12 +88,16 @@ HWY_INLINE void run_tile(const double* panel, const Operand& b, std::ptrdiff_t d
         sums[j * vectors + i] = Rule::step(left[i], right, sums[j * vectors + i]);
     }
   }
-  // Going through memory lets the loop below stay rolled, and so small.
-  Pack results[columns * vectors];
+  if constexpr (Rule::is_triangular) {
+    rule.template finish<vectors, columns>(sums, row);
+  } else {
+    // Going through memory lets the loop below stay rolled, and so small.
+    Pack results[columns * vectors];
 #pragma GCC unroll 24
-  for (int i = 0; i < columns * vectors; ++i) results[i] = sums[i];
-  for (int j = 0; j < columns; ++j)
-    rule.template finish<vectors>(results + j * vectors, row, column + j);
+    for (int i = 0; i < columns * vectors; ++i) results[i] = sums[i];
+    for (int j = 0; j < columns; ++j)
+      rule.template finish<vectors>(results + j * vectors, row, column + j);
+  }
 }
 
 template <int columns, class Rule>
@@ -118,6 +122,7 @@ HWY_INLINE void run_columns(const double* packed, std::ptrdiff_t rows, const Ope
 // Folds Rule::step(a(i, k), b(j, k), sum) over k for every i and j, and passes each run of vectors
 // down a column to rule.finish. All of `a` is copied, so it should fit in the second-level cache.
 // If Rule::is_triangular, b(j, k) is 0 for k > j, and most of those steps are skipped.
+// Such a rule finishes a whole tile at once.
 template <class Rule>
 HWY_INLINE void for_each(const Operand& a, const Operand& b, std::ptrdiff_t depth, Rule& rule,
                          const double* centre = nullptr) {

@@ -231,7 +231,8 @@ void mark_crossings(Line& line, const std::function<double(double)>& signed_gap)
   std::inplace_merge(line.marks.begin(), line.marks.begin() + count, line.marks.end());
 }
 
-Estimate integrate_line(const Line& line, const LineIntegrand& integrand) {
+Estimate integrate_line(const Line& line, const LineIntegrand& integrand,
+                        const std::function<double(double)>& noise) {
   std::vector<Remainder> ends;
   std::vector<Panel> panels = first_panels(line, ends);
   evaluate_panels(panels, integrand);
@@ -244,7 +245,7 @@ Estimate integrate_line(const Line& line, const LineIntegrand& integrand) {
       total.error += panel.error;
       if (!panel.is_noise) worst = std::max(worst, panel.error);
     }
-    const double allowed = line_tolerance * total.value;
+    const double allowed = std::max(line_tolerance * total.value, noise ? noise(total.value) : 0);
     if (!std::isfinite(total.value) || total.error <= allowed || splits_left <= 0) break;
     const Index splits =
         split_panels(panels, std::max(allowed / panels.size(), 1e-3 * worst), integrand);

@@ -37,6 +37,8 @@ void mark_crossings(Line& line, const std::function<double(double)>& signed_gap)
 using LineIntegrand =
     std::function<void(const VectorView& x, const VectorView& log_weights, VectorOut values)>;
 
-Estimate integrate_line(const Line& line, const LineIntegrand& integrand);
+// `noise` gives the error that the integrand itself leaves in an integral of some size.
+Estimate integrate_line(const Line& line, const LineIntegrand& integrand,
+                        const std::function<double(double)>& noise = {});
 
 }  // namespace divfit

@@ -22,7 +22,7 @@ void add_wide_moments(const MatrixView& points, const VectorView& weights, const
   for (Index begin = 0; begin < points.rows(); begin += chunk) {
     const Index size = std::min(chunk, points.rows() - begin);
     centred = points.middleRows(begin, size).rowwise() - centre.transpose();
-    weighted = weights.segment(begin, size).asDiagonal() * centred;
+    weighted = scale_rows(weights.segment(begin, size), centred);
     sums.first += weighted.colwise().sum();
     for (Index first = 0; first < dimension; first += strip) {
       const Index below = dimension - first;

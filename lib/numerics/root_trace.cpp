@@ -12,7 +12,9 @@
 namespace divfit {
 namespace {
 
-constexpr Index band_width = 32;
+// A wide band makes the products efficient, and a narrow one the determinants cheap.
+Index band_width_for(Index size) { return size <= 768 ? 12 : 32; }
+
 // The matrix is kept up to date on and below diagonal squares of this size.
 constexpr Index strip_width = 128;
 
@@ -81,6 +83,7 @@ void reflect_both_sides(const Reflections& q, MatrixOut block) {
 // Column j holds the entries from the diagonal down of a band matrix with the same eigenvalues.
 Matrix narrow_to_band(Matrix& matrix) {
   const Index size = matrix.rows();
+  const Index band_width = band_width_for(size);
   for_strips(size, [&](Index begin, Index width) {
     auto square = matrix.block(begin, begin, width, width);
     square.triangularView<Eigen::StrictlyUpper>() = square.transpose();
@@ -104,11 +107,11 @@ using Shifts = Eigen::Array<double, shifts_at_once, 1>;
 
 Shifts shifted_log_determinants(const Matrix& band, const Shifts& shifts) {
   // The columns still being changed, in a ring.
-  constexpr Index span = band_width + 1;
+  const Index span = band.rows();
   std::vector<Shifts> window(span * span);
   const auto fetch = [&](Index j) {
-    for (Index i = 0; i < span; ++i)
-      window[j % span * span + i].setConstant(j < band.cols() ? band(i, j) : 0);
+    Shifts* column = &window[j % span * span];
+    for (Index i = 0; i < span; ++i) column[i].setConstant(j < band.cols() ? band(i, j) : 0);
   };
   for (Index j = 0; j < span; ++j) fetch(j);
   Shifts sum = Shifts::Zero();
@@ -116,9 +119,10 @@ Shifts shifted_log_determinants(const Matrix& band, const Shifts& shifts) {
     const Shifts* column = &window[j % span * span];
     sum += (column[0] / shifts).log1p();
     const Shifts inverse = (column[0] + shifts).inverse();
-    for (Index k = 1; k < span; ++k) {
+    for (Index k = 1, slot = j % span; k < span; ++k) {
       const Shifts factor = column[k] * inverse;
-      Shifts* target = &window[(j + k) % span * span];
+      slot = slot + 1 == span ? 0 : slot + 1;
+      Shifts* target = &window[slot * span];
       for (Index i = k; i < span; ++i) target[i - k] -= factor * column[i];
     }
     fetch(j + span);

@@ -1,5 +1,7 @@
 #include "lib/numerics/rows.hpp"
 
+#include <algorithm>
+
 namespace divfit {
 
 std::vector<Index> rows_with_weight(const VectorView& weights) {
@@ -16,10 +18,18 @@ std::vector<Index> rows_with_weight(const VectorView& weights) {
 
 Matrix take_rows(const MatrixView& matrix, const std::vector<Index>& rows) {
   Matrix taken(rows.size(), matrix.cols());
+  const Index* const first = rows.data();
   for (Index j = 0; j < matrix.cols(); ++j) {
-    for (Index i = 0; i < taken.rows(); ++i) taken(i, j) = matrix(rows[i], j);
+    const double* const from = matrix.col(j).data();
+    std::transform(first, first + rows.size(), taken.col(j).data(),
+                   [from](Index row) { return from[row]; });
   }
   return taken;
+}
+
+Matrix scale_rows(const VectorView& factors, Matrix matrix) {
+  for (auto column : matrix.colwise()) column.array() *= factors.array();
+  return matrix;
 }
 
 }  // namespace divfit

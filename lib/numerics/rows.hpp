@@ -1,4 +1,4 @@
-// Gathering rows of a matrix.
+// Gathering and scaling rows of a matrix.
 #pragma once
 
 #include <vector>
@@ -11,6 +11,9 @@ namespace divfit {
 std::vector<Index> rows_with_weight(const VectorView& weights);
 
 Matrix take_rows(const MatrixView& matrix, const std::vector<Index>& rows);
+
+// diag(factors) · matrix, which Eigen's own diagonal product is slower to form.
+Matrix scale_rows(const VectorView& factors, Matrix matrix);
 
 template <class Array>
 void append_rows(Array& to, const Array& more) {

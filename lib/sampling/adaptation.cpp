@@ -124,12 +124,17 @@ void try_flares(TComponent& component, const Lesson& lesson) {
                     (plain.flare ? 1.0 : 3.0) * size / effective_size(lesson.weights);
   const Matrix z = plain.to_standard(lesson.points);
   const Vector weights = robust_weights(lesson.weights, z.rowwise().squaredNorm(), plain.degrees);
-  for (const Index pivot : likely_pivots(lesson.points, z, weights, is_large ? 1 : 2)) {
-    if (plain.flare && plain.flare->pivot() == pivot) continue;
-    const Flare start = plain.flare ? plain.flare->turned_to(pivot) : Flare(plain.shape, pivot);
+  std::vector<Index> pivots = likely_pivots(lesson.points, z, weights, is_large ? 1 : 2);
+  if (plain.flare) std::erase(pivots, plain.flare->pivot());
+  std::vector<std::pair<std::optional<TComponent>, double>> trials(pivots.size());
+  parallel_for(std::ssize(pivots), [&](Index k) {
+    const Flare start =
+        plain.flare ? plain.flare->turned_to(pivots[k]) : Flare(plain.shape, pivots[k]);
     const auto trial =
         with_flare(plain, start.fitted_to(lesson.points, lesson.weights, plain.degrees), lesson);
-    const double fit = trial ? fit_of(*trial) : -infinity;
+    trials[k] = {trial, trial ? fit_of(*trial) : -infinity};
+  });
+  for (const auto& [trial, fit] : trials) {
     if (!(fit > best_fit)) continue;
     best_fit = fit;
     component = *trial;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/numerics/linear_algebra.hpp"
+#include "lib/numerics/rows.hpp"
 
 namespace divfit {
 
@@ -13,7 +14,7 @@ inline Vector robust_weights(const Vector& weights, const Vector& distances, dou
 
 // Σ weights[i] zᵢ zᵢᵀ over the rows of z.
 inline Matrix second_moments(const Matrix& z, const Vector& weights) {
-  return multiply_at_b(weights.asDiagonal() * z, z);
+  return multiply_at_b(scale_rows(weights, z), z);
 }
 
 // James and Stein's factor: the part of an observed change that is not sampling noise.

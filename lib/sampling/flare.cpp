@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "lib/kernels/elementwise.hpp"
+#include "lib/numerics/rows.hpp"
 #include "lib/sampling/estimation.hpp"
 #include "lib/sampling/psis.hpp"
 
@@ -217,7 +218,7 @@ void Flare::fit_axes(const Matrix& points, const Vector& weights) {
   const Index others = z.cols() - 1;
   Matrix moments;
   for (int step = 0;; ++step) {
-    const Matrix precisions = weights.asDiagonal() * widths_at(powers.col(1), -2 * rates_);
+    const Matrix precisions = scale_rows(weights, widths_at(powers.col(1), -2 * rates_));
     const bool has_neck = std::abs(rates_.tail(others).mean()) > 0.25;
     bends_ = has_neck ? fit_bends(powers, z, precisions, inverse_axes_.col(pivot_),
                                   effective_size(weights))

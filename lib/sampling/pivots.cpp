@@ -4,6 +4,7 @@
 
 #include "lib/numerics/linear_algebra.hpp"
 #include "lib/numerics/ranking.hpp"
+#include "lib/numerics/rows.hpp"
 
 namespace divfit {
 
@@ -11,8 +12,8 @@ std::vector<Index> likely_pivots(const Matrix& points, const Matrix& z, const Ve
                                  Index count) {
   Matrix t = points.rowwise() - multiply_at_b(weights, points).row(0);
   t.array().rowwise() /= multiply_at_b(weights, t.cwiseAbs2()).row(0).array().sqrt().max(1e-300);
-  const Matrix widening = multiply_at_b(weights.asDiagonal() * t, z.cwiseAbs2());
-  const Matrix bending = multiply_at_b(weights.asDiagonal() * (t.array().square() - 1).matrix(), z);
+  const Matrix widening = multiply_at_b(scale_rows(weights, t), z.cwiseAbs2());
+  const Matrix bending = multiply_at_b(scale_rows(weights, t.array().square() - 1), z);
   // A pivot that widens many axes alike shows in their sum long before it does in any one.
   const Vector scores = widening.rowwise().sum().cwiseAbs2() / z.cols() +
                         bending.cwiseAbs2().rowwise().maxCoeff() +

@@ -8,6 +8,7 @@
 #include "lib/core/parallel.hpp"
 #include "lib/kernels/elementwise.hpp"
 #include "lib/nodes/sobol.hpp"
+#include "lib/numerics/rows.hpp"
 #include "lib/sampling/resampling.hpp"
 
 namespace divfit {
@@ -83,7 +84,7 @@ Matrix draw_from(const Proposal& proposal, Index count, Random& random) {
     const Matrix z = standard_normal_quantiles(sobol_points(counts[k], size, random.bits()));
     for_blocks(counts[k], block_rows(size), [&](Index begin, Index rows) {
       points.middleRows(filled + begin, rows) = proposal[k].from_standard(
-          stretches.segment(begin, rows).asDiagonal() * z.middleRows(begin, rows));
+          scale_rows(stretches.segment(begin, rows), z.middleRows(begin, rows)));
     });
   }
   return points;

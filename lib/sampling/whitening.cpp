@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "lib/kernels/likelihood.hpp"
 #include "lib/numerics/linear_algebra.hpp"
+#include "lib/numerics/operands.hpp"
 
 namespace divfit {
 
@@ -18,7 +20,7 @@ Whitening Whitening::dense(Vector centre, Matrix lower) {
 Vector Whitening::step(const VectorView& z) const {
   if (!is_dense()) return scales.cwiseProduct(z);
   Vector x = Vector::Zero(dimension());
-  for (Index j = 0; j < dimension(); ++j) x += z[j] * lower.col(j);
+  kernels::add_columns(points_of(lower), z.data(), x.data());
   return x;
 }
 
@@ -29,7 +31,7 @@ Vector Whitening::whiten(const VectorView& x) const {
 Vector Whitening::whiten_gradient(const VectorView& g) const {
   if (!is_dense()) return scales.cwiseProduct(g);
   Vector whitened(dimension());
-  for (Index j = 0; j < dimension(); ++j) whitened[j] = lower.col(j).dot(g);
+  kernels::dot_columns(points_of(lower), g.data(), whitened.data());
   return whitened;
 }
 

@@ -186,14 +186,17 @@ Estimate density_to_density(const Distribution& p, const Distribution& q, double
       values[i] = std::exp(log_weights[i]) * raised(std::abs(gap(levels[i])), order);
     }
   };
-  Estimate mean_power = integrate_line(line, integrand);
+  // A mixture's quantiles are roots, which leaves the distance unknown to this share of `length`.
+  const double blur = parts_of(p).size() + parts_of(q).size() > 2 ? 1e-11 : 0;
+  const auto noise = [&](double power) { return order * blur * std::pow(power, 1 - 1 / order); };
+  Estimate mean_power = integrate_line(line, integrand, noise);
   // With both moments finite, a tail that seems to diverge is rounding, and is left out.
   if (std::isinf(mean_power.value) && order <= 2 &&
       std::isfinite(p.variances()[0] + q.variances()[0])) {
     line.edges.clear();
     line.marks.front() = 1e-12;
     line.marks.back() = 1 - 1e-12;
-    mean_power = integrate_line(line, integrand);
+    mean_power = integrate_line(line, integrand, noise);
   }
   return in_units_of(length, mean_power, order);
 }

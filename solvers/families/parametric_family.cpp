@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "lib/core/checks.hpp"
+#include "lib/nodes/integer_groups.hpp"
 #include "lib/nodes/nodes.hpp"
 #include "lib/numerics/linear_algebra.hpp"
 #include "lib/numerics/moments.hpp"
@@ -79,7 +80,8 @@ Chart ParametricFamily::chart(const Distribution& anchor) const {
   // Each column of `basis` is the change in the unconstrained parameters for one unit of step.
   Matrix basis = Matrix::Identity(size, size);
   if (size > 0) {
-    const Nodes nodes = cover({&anchor}, 0, 0);
+    const std::optional<Nodes> groups = integer_groups({&anchor}, 64);
+    const Nodes nodes = groups ? *groups : cover({&anchor}, 0, 0);
     const Vector roots = nodes.masses(anchor).cwiseSqrt();
     const Matrix all = scores(origin, nodes.points.col(0));
     Matrix weighted(roots.size(), size);

@@ -2,6 +2,7 @@
 
 #include "lib/core/parallel.hpp"
 #include "lib/numerics/moments.hpp"
+#include "lib/numerics/rows.hpp"
 #include "solvers/families/members.hpp"
 #include "solvers/objectives/shares.hpp"
 
@@ -59,7 +60,7 @@ EmState GaussianEm::step(const Mixture& mixture) const {
 }
 
 Matrix GaussianEm::split_by(const Mixture& mixture) const {
-  return samples_.weights().asDiagonal() * Shares(Components(mixture), samples_.points()).by_part;
+  return scale_rows(samples_.weights(), Shares(Components(mixture), samples_.points()).by_part);
 }
 
 EmState GaussianEm::maximise(const Sums& sums, const std::vector<Vector>& centres) const {

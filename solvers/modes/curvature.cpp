@@ -39,6 +39,13 @@ double stiffness(double curvature, double slope) {
   return curvature > 1e-16 ? std::sqrt(curvature) : std::clamp(std::abs(slope), 1e-4, 1.0);
 }
 
+// An R with R Rᵀ = |matrix|⁻¹, which takes each eigenvalue by its size.
+Matrix unsigned_inverse_root(const Matrix& matrix) {
+  const Spectrum spectrum = symmetric_spectrum(matrix);
+  const Vector sizes = spectrum.values.cwiseAbs().cwiseMax(least_eigenvalue);
+  return spectrum.vectors * sizes.cwiseSqrt().cwiseInverse().asDiagonal();
+}
+
 Curvature dense_curvature(Terrain& terrain, const Site& site, const Whitening& old) {
   const Index size = old.dimension();
   const Matrix products = curvature_products(terrain, site, old, Matrix::Identity(size, size));
@@ -58,15 +65,15 @@ Curvature dense_curvature(Terrain& terrain, const Site& site, const Whitening& o
     widths.array() *= shrink.array();
   }
 
-  const Spectrum spectrum = symmetric_spectrum(hessian);
-  const Vector sizes = spectrum.values.cwiseAbs().cwiseMax(least_eigenvalue);
-  const Matrix root = spectrum.vectors * sizes.cwiseSqrt().cwiseInverse().asDiagonal();
+  const bool is_firm = cholesky(hessian - 1e-3 * Matrix::Identity(size, size)).has_value();
+  const Matrix root = is_firm ? Matrix(invert_lower(*cholesky(hessian)).transpose())
+                              : unsigned_inverse_root(hessian);
   const auto factor = cholesky(multiply_a_bt(root, root));
   if (!factor) return {Whitening::dense(site.point, old.lower)};
   Matrix lower = multiply(old.lower, widths.asDiagonal() * *factor);
   if (!lower.allFinite() || lower.diagonal().minCoeff() < 1e-150) lower = old.lower;
   return {Whitening::dense(site.point, std::move(lower)),
-          spectrum.values[0] > 1e-3 && widths.minCoeff() > 1e-2 && widths.maxCoeff() < 1e3};
+          is_firm && widths.minCoeff() > 1e-2 && widths.maxCoeff() < 1e3};
 }
 
 // Scales each row of the Hessian towards length 1, from its products with random signs (Bradley

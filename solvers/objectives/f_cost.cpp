@@ -5,7 +5,7 @@
 #include "divfit/divergences/total_variation.hpp"
 #include "lib/core/parallel.hpp"
 #include "lib/kernels/elementwise.hpp"
-#include "solvers/objectives/integer_groups.hpp"
+#include "lib/nodes/integer_groups.hpp"
 #include "solvers/objectives/node_objective.hpp"
 
 namespace divfit {

@@ -24,15 +24,17 @@ Shares::Shares(const Components& components, const MatrixView& points)
     return;
   }
   by_part.resize(points.rows(), count);
-  for (Index k = 0; k < count; ++k)
-    components.parts[k]->write_log_densities(points, by_part.col(k));
-  kernels::mix(by_part.data(), points.rows(), count, points.rows(), components.weights.data(),
-               log_densities.data());
   // In several dimensions most shares move no moment, and sums skip those that are exactly 0.
-  if (points.cols() < least_sparse_dimension) return;
-  for (auto shares : by_part.colwise()) {
-    const double least = 1e-13 * shares.maxCoeff();
-    for (double& share : shares) share *= share > least;
+  const double least_share = points.cols() < least_sparse_dimension ? 0 : 1e-13;
+  // Few enough rows to stay in the cache from one component to the next.
+  const Index run = std::max<Index>(256, 4096 / points.cols() / 64 * 64);
+  for (Index begin = 0; begin < points.rows(); begin += run) {
+    const Index size = std::min(run, points.rows() - begin);
+    for (Index k = 0; k < count; ++k)
+      components.parts[k]->write_log_densities(points.middleRows(begin, size),
+                                               by_part.col(k).segment(begin, size));
+    kernels::mix(&by_part(begin, 0), size, count, points.rows(), components.weights.data(),
+                 &log_densities[begin], least_share);
   }
 }
 

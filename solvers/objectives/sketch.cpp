@@ -7,7 +7,7 @@
 #include "divfit/shards/sharded_samples.hpp"
 #include "lib/core/checks.hpp"
 #include "lib/distributions/conversions.hpp"
-#include "solvers/objectives/integer_groups.hpp"
+#include "lib/nodes/integer_groups.hpp"
 
 namespace divfit {
 namespace {

@@ -30,6 +30,48 @@ Samples draws_on_scale(const Model& model, const WeightedDraws& draws, bool is_o
           draws.weights};
 }
 
+// Where a value goes as its coordinate goes to one side, unless that moves with the others.
+std::optional<double> constant_limit(const Model& model, Index axis, double side) {
+  std::optional<double> limit;
+  for (const double others : {0.0, 0.7, -1.3}) {
+    Vector point = others * Vector::LinSpaced(model.dimension(), 1, 2);
+    point[axis] = side * 1e300;
+    try {
+      const double value = model.constrain(point)[axis];
+      if (!(std::abs(value) < 1e299) || value != limit.value_or(value)) return std::nullopt;
+      limit = value;
+    } catch (const std::exception&) {
+      return std::nullopt;
+    }
+  }
+  return limit;
+}
+
+// The bounds on the parameters' own values that do not depend on other parameters.
+Bounds constant_bounds(const Model& model, const Vector& inside) {
+  const Index size = model.dimension();
+  Bounds box{Vector::Constant(size, -infinity), Vector::Constant(size, infinity)};
+
+  for (Index j = 0; j < size; ++j) {
+    for (const double side : {-1, 1}) {
+      if (const auto limit = constant_limit(model, j, side))
+        (*limit < inside[j] ? box.lower : box.upper)[j] = *limit;
+    }
+  }
+  return box;
+}
+
+// Ascending, with the finite edges of the box and nothing beyond them.
+std::vector<double> marks_within(std::vector<double> marks, const Bounds& box, Index axis) {
+  marks.insert(marks.end(), {box.lower[axis], box.upper[axis]});
+  std::erase_if(marks, [&](double mark) {
+    return !std::isfinite(mark) || mark < box.lower[axis] || mark > box.upper[axis];
+  });
+  std::ranges::sort(marks);
+  marks.erase(std::unique(marks.begin(), marks.end()), marks.end());
+  return marks;
+}
+
 }  // namespace
 
 NormalisedPosterior::NormalisedPosterior(Evaluator& evaluator, const Assessment& pilot,
@@ -39,34 +81,22 @@ NormalisedPosterior::NormalisedPosterior(Evaluator& evaluator, const Assessment&
       log_evidence_(pilot.log_evidence.value),
       points_(draws_on_scale(evaluator.model(), pilot.weighted_draws, is_on_user_scale)),
       guide_(guide_for(points_, seed)),
-      bounds_(guide_->bounds()) {
+      bounds_(is_on_user_scale ? constant_bounds(evaluator.model(), points_.mean())
+                               : guide_->bounds()) {
   if (dimension() == 1)
     chart_line(draws_on_scale(evaluator.model(), pilot.weighted_draws, false), seed);
   if (dimension() <= 2) refine_by_quadrature();
 }
 
-// One parameter's transform is monotone, so it carries landmarks and bounds to the user's scale.
+// One parameter's transform is monotone, so it carries landmarks to the user's scale.
 void NormalisedPosterior::chart_line(const Samples& unconstrained, std::uint64_t seed) {
   line_marks_ = (is_on_user_scale_ ? guide_for(unconstrained, seed) : guide_)->landmarks(0);
   if (!is_on_user_scale_) return;
   const auto constrained = [&](double x) {
     return evaluator_.model().constrain(Vector::Constant(1, x))[0];
   };
-  const auto end = [&](double side) {
-    try {
-      const double value = constrained(side * 1e300);
-      return std::abs(value) < 1e299 ? value : std::copysign(infinity, value);
-    } catch (const std::exception&) {
-      return side * infinity;
-    }
-  };
-  const auto [lower, upper] = std::minmax({end(-1), end(1)});
-  bounds_ = {Vector::Constant(1, lower), Vector::Constant(1, upper)};
   std::ranges::transform(line_marks_, line_marks_.begin(), constrained);
-  line_marks_.insert(line_marks_.end(), {lower, upper});
-  std::erase_if(line_marks_, [](double mark) { return !std::isfinite(mark); });
-  std::ranges::sort(line_marks_);
-  line_marks_.erase(std::unique(line_marks_.begin(), line_marks_.end()), line_marks_.end());
+  line_marks_ = marks_within(std::move(line_marks_), bounds_, 0);
 }
 
 void NormalisedPosterior::refine_by_quadrature() {
@@ -77,7 +107,8 @@ void NormalisedPosterior::refine_by_quadrature() {
 }
 
 std::vector<double> NormalisedPosterior::landmarks(Index coordinate) const {
-  return dimension() == 1 ? line_marks_ : guide_->landmarks(coordinate);
+  return dimension() == 1 ? line_marks_
+                          : marks_within(guide_->landmarks(coordinate), bounds_, coordinate);
 }
 
 void NormalisedPosterior::write_log_densities(const MatrixView& points, VectorOut out) const {
@@ -86,6 +117,12 @@ void NormalisedPosterior::write_log_densities(const MatrixView& points, VectorOu
   if (!model.thread_safe()) lock.lock();
   for (Index i = 0; i < points.rows(); ++i) {
     Unconstrained at{points.row(i), 0};
+    // A model refuses these by throwing, which takes far longer than a density.
+    if ((at.point.array() <= bounds_.lower.array() || at.point.array() >= bounds_.upper.array())
+            .any()) {
+      out[i] = -infinity;
+      continue;
+    }
     try {
       if (is_on_user_scale_) at = model.unconstrain(at.point);
       out[i] = evaluator_.log_density(at.point) - at.log_jacobian - log_evidence_;
@@ -95,8 +132,8 @@ void NormalisedPosterior::write_log_densities(const MatrixView& points, VectorOu
     if (std::isfinite(out[i])) continue;
     // Overflow far beyond all the mass is no sign that the support ends there.
     const double x = points(i, 0);
-    const bool is_overflow = dimension() == 1 && x > bounds_.lower[0] && x < bounds_.upper[0] &&
-                             (x < line_marks_.front() || x > line_marks_.back());
+    const bool is_overflow =
+        dimension() == 1 && (x < line_marks_.front() || x > line_marks_.back());
     out[i] = is_overflow ? -1e100 : -infinity;
   }
 }

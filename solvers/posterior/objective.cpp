@@ -4,6 +4,7 @@
 
 #include "divfit/distributions/log_densities.hpp"
 #include "lib/numerics/linear_algebra.hpp"
+#include "lib/numerics/rows.hpp"
 
 namespace divfit::reverse_kl {
 namespace {
@@ -146,7 +147,7 @@ double FixedDrawObjective::component_cost(const Candidate& q, Index component, c
   }
   const Matrix& rises = q.size() > 1 ? with_overlap : batch.gradients;
   const Matrix odd_part =
-      each.head(pairs).asDiagonal() * (rises.bottomRows(pairs) - rises.topRows(pairs));
+      scale_rows(each.head(pairs), rises.bottomRows(pairs) - rises.topRows(pairs));
   add_slope(q, component, {-multiply_at_b(rises, each), odd_part, noise_.rows, weight}, step,
             gradient);
   return cost;

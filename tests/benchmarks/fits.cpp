@@ -24,13 +24,18 @@ void mixture(const Job& job) {
   const Matrix points = job.matrix("points");
   const auto k = static_cast<Index>(job.number("k"));
   const bool is_full = job.number("full") != 0;
-  double evaluations = 0;
-  driver::time([&] {
-    const Fit result = fit_mixture(job, points, k, is_full);
-    evaluations = result.evaluations;
-    return -result.divergence.value;
-  });
-  driver::report("evaluations", evaluations);
+  driver::time([&] { return -fit_mixture(job, points, k, is_full).divergence.value; });
+}
+
+// From a fit to a tenth of the rows, so that all the work is passes over the rows, and is counted.
+void mixture_passes(const Job& job) {
+  const Matrix points = job.matrix("points");
+  const auto k = static_cast<Index>(job.number("k"));
+  const AnyDistribution start =
+      fit_mixture(job, points.topRows(points.rows() / 10), k, true).distribution;
+  const Samples samples(points);
+  const MixtureFamily family(GaussianFamily{}, {.k = k});
+  driver::time([&] { return fit(samples, family, ForwardKl{}, {.start = start}).evaluations; });
 }
 
 // Problem i is in the file `points<i>`.
@@ -76,6 +81,7 @@ void posterior(const Job& job) {
 int main(int argc, char** argv) {
   return driver::run(argc, argv,
                      {{"mixture", mixture},
+                      {"mixture_passes", mixture_passes},
                       {"many_mixtures", many_mixtures},
                       {"binomial", binomial},
                       {"posterior", posterior},

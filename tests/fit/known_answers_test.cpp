@@ -145,6 +145,15 @@ TEST(HardFits, BinomialWithUnknownN) {
   EXPECT_NEAR(result.distribution.as<Binomial>().p(), 4.0 / 13, 1e-9);
 }
 
+TEST(HardFits, BinomialWithALargeUnknownN) {
+  const Atoms atoms = Binomial(30'000, 0.4).atoms();
+  const Fit result =
+      fit(Table::from_counts(atoms.masses).on(atoms.points.col(0)), BinomialFamily{});
+  EXPECT_EQ(result.status, Status::converged);
+  EXPECT_NEAR(result.distribution.as<Binomial>().n(), 30'000, 5);
+  EXPECT_NEAR(result.divergence.value, 0, 1e-8);
+}
+
 TEST(HardFits, NoFiniteNWhenTheLimitIsAPoisson) {
   const Fit result = fit(Samples::of({0, 0, 1, 2, 7}), BinomialFamily{});
   EXPECT_EQ(result.status, Status::no_finite_optimum);

@@ -85,6 +85,29 @@ TEST(PosteriorTargets, AFlatOneIsRecoveredByAUniform) {
   }
 }
 
+TEST(PosteriorTargets, ABoxFindsTheBoundsOfSeveralParameters) {
+  const Posterior flat{{bounded("a", -1, 2), bounded("b", 3, 5)},
+                       [](const auto& z) { return z.constant(0); }};
+  for (const AnyDivergence& divergence :
+       std::vector<AnyDivergence>{ForwardKl{}, ReverseKl{}, JensenShannon{}}) {
+    const PosteriorFit result = fit(flat, UniformFamily{}, divergence);
+    EXPECT_EQ(result.status, Status::converged) << divergence->name() << ": " << result.reason;
+    EXPECT_TRUE(result.distribution->bounds().lower.isApprox(Vector{{-1, 3}}, 1e-9))
+        << result.distribution;
+    EXPECT_TRUE(result.distribution->bounds().upper.isApprox(Vector{{2, 5}}, 1e-9))
+        << result.distribution;
+  }
+}
+
+TEST(PosteriorTargets, ABoundThatMovesWithAnotherParameterCutsNothingOff) {
+  // The larger of two standard normals has mean 1/√π, and the smaller the opposite.
+  const Posterior pair{{ordered("x", 2)},
+                       [](const auto& z) { return normal_log_density(z.vector("x"), 0.0, 1.0); }};
+  const PosteriorFit result = fit(pair, UniformFamily{}, Wasserstein{2});
+  EXPECT_NEAR(result.distribution->mean()[0], -std::numbers::inv_sqrtpi, 0.03);
+  EXPECT_NEAR(result.distribution->mean()[1], std::numbers::inv_sqrtpi, 0.03);
+}
+
 TEST(PosteriorTargets, ForwardKlCoversBothModes) {
   const PosteriorFit result =
       fit(Posterior(std::make_shared<Unnormalised>(two_modes())), GaussianFamily{}, ForwardKl{});

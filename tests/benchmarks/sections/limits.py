@@ -38,14 +38,16 @@ def products(bench: Bench) -> Iterator[Row]:
 
     k = 8
     for count, dimension in ((200_000, 8), (200_000, 32), (100_000, 96)):
-        if bench.wants(name := f"Fit of {k} full Gaussians, {count:,} × {dimension}"):
-            ours = bench.ours("fits", "mixture", **workloads.clusters((count, dimension), k))
+        if bench.wants(name := f"Descent of {k} full Gaussians, {count:,} × {dimension}"):
+            ours = bench.ours("fits", "mixture_passes", **workloads.clusters((count, dimension), k))
             # For each row and component: one triangular product for the density, and one for the
             # moments. The last pass needs no moments.
-            passes = ours.extras["evaluations"][0]
-            operations = (2 * passes + 1) * count * k * dimension * (dimension + 1)
-            note = f"{passes + 1:.0f} passes over the rows"
-            yield share(name, ours, "its products", operations / rate, 0.5, note)
+            passes = ours.value
+            triangle = count * dimension * (dimension + 1) / rate
+            # We skip a component's moments at rows that it has no share of.
+            least_done = (k * (passes + 1) + passes) * triangle / ours.seconds
+            note = f"{passes + 1:.0f} passes; at least {least_done:.0%} without skipped work"
+            yield share(name, ours, "its products", k * (2 * passes + 1) * triangle, 0.5, note)
 
 
 def densities(bench: Bench) -> Iterator[Row]:

@@ -1,4 +1,4 @@
-#include "solvers/objectives/integer_groups.hpp"
+#include "lib/nodes/integer_groups.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -9,15 +9,10 @@
 namespace divfit {
 namespace {
 
-bool is_wide(const Distribution* part) {
-  return part->kind() == Kind::discrete && !dynamic_cast<const Table*>(part) &&
-         part->variances()[0] > 50 * 50;
-}
-
 // The first integer of each run, and the one after the last run.
 std::vector<double> run_starts(const Distribution& part, Index count) {
   std::vector<double> starts;
-  if (!is_wide(&part)) {
+  if (!spans_many_integers(&part)) {
     const Matrix values = part.atoms().points;
     for (const double value : values.reshaped())
       starts.insert(starts.end(), {std::floor(value), std::floor(value) + 1});
@@ -35,6 +30,11 @@ std::vector<double> run_starts(const Distribution& part, Index count) {
 
 }  // namespace
 
+bool spans_many_integers(const Distribution* part) {
+  return part->kind() == Kind::discrete && !dynamic_cast<const Table*>(part) &&
+         part->variances()[0] > 50 * 50;
+}
+
 std::optional<Nodes> integer_groups(const std::vector<const Distribution*>& distributions,
                                     Index count) {
   if (distributions.front()->kind() != Kind::discrete) return std::nullopt;
@@ -42,7 +42,7 @@ std::optional<Nodes> integer_groups(const std::vector<const Distribution*>& dist
   for (const Distribution* whole : distributions) {
     for (const WeightedPart& part : parts_of(*whole)) parts.push_back(part.distribution);
   }
-  if (std::ranges::none_of(parts, is_wide)) return std::nullopt;
+  if (std::ranges::none_of(parts, spans_many_integers)) return std::nullopt;
 
   std::vector<double> starts;
   for (const Distribution* part : parts) {

@@ -7,6 +7,8 @@
 
 namespace divfit {
 
+bool spans_many_integers(const Distribution* part);
+
 // One node for each run of integers, with about `count` runs across each wide distribution. The
 // values of the others keep a node each. Nothing if none is wide.
 std::optional<Nodes> integer_groups(const std::vector<const Distribution*>& distributions,
