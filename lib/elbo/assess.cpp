@@ -108,12 +108,20 @@ class Assessor {
     goal_.needs_elbo = false;
   }
 
+  bool is_reliable(const PoolEstimates& sampled) const {
+    // Above k̂ = 0.5 the weights have no variance. If most draws are wasted too, then in many
+    // dimensions a tail can lie wholly out of the proposal's reach.
+    const bool may_miss_a_tail = q_.dimension() > 32 && sampled.k_hat.value_or(0) > 0.5 &&
+                                 sampled.effective_size < 0.1 * pool_.size();
+    return sampled.has_safe_tail && sampled.effective_size >= 100 && !may_miss_a_tail;
+  }
+
   void sample() {
     is_finished_ = refine(pool_, goal_, random_, must_stop_);
     const PoolEstimates sampled = pool_.estimate();
     result_.k_hat = sampled.k_hat;
     result_.weighted_draws = {pool_.points(), sampled.weights, sampled.effective_size,
-                              sampled.has_safe_tail && sampled.effective_size >= 100, by_psis};
+                              is_reliable(sampled), by_psis};
     if (goal_.needs_evidence) result_.log_evidence = labelled(sampled.log_evidence, by_psis);
     if (!goal_.needs_elbo) return;
 

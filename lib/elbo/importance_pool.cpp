@@ -129,7 +129,13 @@ Vector ImportancePool::log_intensities() const {
 Vector ImportancePool::q_weights(const Vector& log_intensity) const {
   Vector weights = joined(&Draws::log_q) - log_intensity;
   kernels::exp(weights.data(), weights.size(), 0, weights.data());
-  return (joined(&Draws::log_target).array() > -infinity).select(weights, 0);
+  const Vector log_target = joined(&Draws::log_target);
+  // The proposal reaches where q all but never goes. A doubly exponential tail, as of a log
+  // variance, would let one such draw outweigh all of q's own.
+  const double floor = (of_q_.size() > 0 ? of_q_.log_target.minCoeff() : -infinity) - 1e4;
+  for (Index i = of_q_.size(); i < size(); ++i)
+    weights[i] *= log_target[i] > floor || weights[i] > 1e-6;
+  return (log_target.array() > -infinity).select(weights, 0);
 }
 
 // The number of draws from each source is fixed, so only the scatter within each one counts.

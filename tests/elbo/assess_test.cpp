@@ -61,8 +61,7 @@ TEST(Gap, FollowsAFunnelInManyDimensions) {
     const double squares = std::exp(-x[0]) * x.tail(others).squaredNorm();
     gradient = -std::exp(-x[0]) * x;
     gradient[0] = -4 * x[0] + 0.5 * (squares - others);
-    return std::log(2) - 2 * x[0] * x[0] -
-           0.5 * (squares + others * x[0] + x.size() * known::log_two_pi);
+    return std::log(2) - 2 * x[0] * x[0] - 0.5 * (squares + others * x[0] + x.size() * log_two_pi);
   });
   Vector sds = Vector::Ones(others + 1);
   sds[0] = 0.17;
@@ -73,6 +72,20 @@ TEST(Gap, FollowsAFunnelInManyDimensions) {
     EXPECT_NEAR(result.log_evidence.value, 0, 0.05);
     EXPECT_NEAR(result.summary[0].sd, 0.5, 0.05);
   }
+}
+
+TEST(Gap, IgnoresACliffThatQNeverReaches) {
+  // A standard normal, but for a doubly exponential fall beyond six SDs.
+  const auto cliff = known::posterior_of(3, [](const VectorView& x, VectorOut gradient) {
+    const double inner = std::exp(3 * (x[0] - 6));
+    gradient = -x;
+    gradient[0] -= 3 * inner * std::exp(inner);
+    return -0.5 * (x.squaredNorm() + 3 * log_two_pi) - std::expm1(inner);
+  });
+  const auto result =
+      assess(cliff, round_gaussian(3, 0, 0.9), {.gap = {.effective_draws = 50'000}});
+  EXPECT_EQ(result.verdict, Verdict::reliable);
+  EXPECT_NEAR(result.gap.value, 3 * (0.5 * (0.81 - 1) - std::log(0.9)), 0.01);
 }
 
 TEST(Gap, WeighsHeavyTailedModesInManyDimensions) {

@@ -6,8 +6,8 @@ namespace divfit {
 namespace {
 
 ModeSearch search_on(Index dimension, known::LogDensity density) {
-  const known::PlainModel model(dimension, std::move(density));
-  Evaluator evaluator(model);
+  const Posterior posterior = known::posterior_of(dimension, std::move(density));
+  Evaluator evaluator(posterior.model());
   const FitOptions options;
   Budget budget(options);
   return find_modes(evaluator, budget, 0);

@@ -74,10 +74,11 @@ TEST(PosteriorGaussian, RecoversALowRankTarget) {
 
 // The targets are normalised, so the best ELBO is minus the least gap.
 TEST(PosteriorGaussian, ReachesTheBestElboOnTargetsThatAreNotGaussian) {
-  const std::vector<std::pair<Posterior, double>> cases = {{student_target(1, 1), 0.182758},
-                                                           {banana_target(), 0.560659},
-                                                           {funnel_target(9), 1.862847},
-                                                           {two_mode_target(), 0.510208}};
+  const std::vector<std::pair<Posterior, double>> cases = {
+      {student_target(1, 1), 0.182758},
+      {known::posterior_of(2, known::banana), 0.560659},
+      {known::posterior_of(10, known::funnel), 1.862847},
+      {two_mode_target(), 0.510208}};
   for (const auto& [target, gap] : cases) {
     for (std::uint64_t seed = 0; seed < 3; ++seed) {
       const PosteriorFit result =
@@ -98,7 +99,7 @@ TEST(PosteriorGaussian, TakesTheHeavierModeRatherThanTheHigher) {
 }
 
 TEST(PosteriorGaussian, CorrectsTheSummariesOfAFunnel) {
-  const PosteriorFit result = fit(funnel_target(9), GaussianFamily{});
+  const PosteriorFit result = fit(known::posterior_of(10, known::funnel), GaussianFamily{});
   EXPECT_LT(std::sqrt(result.distribution->variances()[0]), 0.6);
   ASSERT_TRUE(result.corrected());
   EXPECT_NEAR(result.summary_of("x[1]").mean, 0, 0.45);
@@ -129,7 +130,7 @@ TEST(PosteriorGaussian, StaysOutOfTheNeckOfACentredHierarchy) {
 
 TEST(PosteriorGaussian, DoesNotCallAFunnelImproper) {
   // x[j] ~ N(50 + mu, SD exp v) and y[j] ~ N(x[j], 1), with the data y[j] = 40 + j.
-  const Posterior target = density_of(22, [](const VectorView& at, VectorOut gradient) {
+  const Posterior target = known::posterior_of(22, [](const VectorView& at, VectorOut gradient) {
     const Vector z = (at.tail(20).array() - 50 - at[0]) * std::exp(-at[1]);
     const Vector misses = Vector::LinSpaced(20, 40, 59) - at.tail(20);
     gradient << z.sum() * std::exp(-at[1]) - at[0] / 100, z.squaredNorm() - 20 - at[1] / 100,

@@ -33,11 +33,12 @@ Posterior gamma_target() {
 TEST(PosteriorHardInputs, FitsAnUncentredRegression) {
   const Vector years = Vector::LinSpaced(61, 3950, 4010);
   const Vector y = 9 + 0.02 * (years.array() - 3980);
-  const PosteriorFit result = fit_gaussian(density_of(2, [&](const VectorView& x, VectorOut slope) {
-    const Vector misses = y.array() - x[0] - x[1] * years.array();
-    slope << misses.sum(), misses.dot(years);
-    return -0.5 * misses.squaredNorm();
-  }));
+  const PosteriorFit result =
+      fit_gaussian(known::posterior_of(2, [&](const VectorView& x, VectorOut slope) {
+        const Vector misses = y.array() - x[0] - x[1] * years.array();
+        slope << misses.sum(), misses.dot(years);
+        return -0.5 * misses.squaredNorm();
+      }));
   const double sd = 1 / std::sqrt((years.array() - 3980).square().sum());
   EXPECT_NEAR(result.distribution->mean()[1], 0.02, 0.01 * sd);
   EXPECT_NEAR(result.summary_of("x[2]").mean, 0.02, 0.15 * sd);
@@ -47,7 +48,7 @@ TEST(PosteriorHardInputs, FitsAnUncentredRegression) {
 TEST(PosteriorHardInputs, GoesOnPastBadPointsInATailAndAtTheStart) {
   for (const bool throws : {true, false}) {
     const PosteriorFit result =
-        fit_gaussian(density_of(2, [throws](const VectorView& x, VectorOut gradient) {
+        fit_gaussian(known::posterior_of(2, [throws](const VectorView& x, VectorOut gradient) {
           if (x[0] < 1 && throws) throw std::domain_error("x is too small");
           gradient = 5 - x.array();
           return x[0] < 1 ? NAN : -0.5 * gradient.squaredNorm();
@@ -62,10 +63,11 @@ TEST(PosteriorHardInputs, GoesOnPastBadPointsInATailAndAtTheStart) {
 }
 
 TEST(PosteriorHardInputs, SummarisesADensityThatPeaksAtAWall) {
-  const PosteriorFit result = fit_gaussian(density_of(1, [](const VectorView& x, VectorOut slope) {
-    slope[0] = -x[0];
-    return x[0] < 0 ? NAN : -0.5 * x[0] * x[0];
-  }));
+  const PosteriorFit result =
+      fit_gaussian(known::posterior_of(1, [](const VectorView& x, VectorOut slope) {
+        slope[0] = -x[0];
+        return x[0] < 0 ? NAN : -0.5 * x[0] * x[0];
+      }));
   EXPECT_EQ(result.status, Status::converged);
   EXPECT_NEAR(result.summary[0].mean, 0.797885, 0.09);
   EXPECT_NEAR(result.summary[0].sd, 0.602810, 0.09);
@@ -73,7 +75,7 @@ TEST(PosteriorHardInputs, SummarisesADensityThatPeaksAtAWall) {
 
 TEST(PosteriorHardInputs, FailsQuicklyAndSaysWhyWhenEverythingIsNaN) {
   const PosteriorFit result =
-      fit_gaussian(density_of(3, [](const VectorView&, const VectorOut&) { return NAN; }));
+      fit_gaussian(known::posterior_of(3, [](const VectorView&, const VectorOut&) { return NAN; }));
   EXPECT_EQ(result.status, Status::failed);
   EXPECT_THAT(result.reason, HasSubstr("NaN"));
   EXPECT_LT(result.evaluations, 500);
@@ -81,7 +83,7 @@ TEST(PosteriorHardInputs, FailsQuicklyAndSaysWhyWhenEverythingIsNaN) {
 }
 
 TEST(PosteriorHardInputs, NamesTheCoordinateOfAWrongGradient) {
-  const Posterior flipped = density_of(3, [](const VectorView& x, VectorOut gradient) {
+  const Posterior flipped = known::posterior_of(3, [](const VectorView& x, VectorOut gradient) {
     gradient << -x[0], x[1], -x[2];
     return -0.5 * x.squaredNorm();
   });
@@ -90,14 +92,16 @@ TEST(PosteriorHardInputs, NamesTheCoordinateOfAWrongGradient) {
 
 TEST(PosteriorHardInputs, KeepsTheBestFitWhenTheIterationsRunOut) {
   const Gaussian far = Gaussian::diagonal(Vector::Constant(10, 8), Vector::Constant(10, 0.01));
-  const PosteriorFit result = fit_gaussian(funnel_target(9), {.start = far, .max_iterations = 10});
+  const PosteriorFit result =
+      fit_gaussian(known::posterior_of(10, known::funnel), {.start = far, .max_iterations = 10});
   EXPECT_EQ(result.status, Status::out_of_budget);
   EXPECT_THAT(result.reason, HasSubstr("10 iterations"));
   ASSERT_EQ(result.trace.size(), 10);
   EXPECT_LT(result.trace.back().objective, result.trace.front().objective);
   EXPECT_GT(result.elbo.value, -result.trace.front().objective);
 
-  const PosteriorFit resumed = fit_gaussian(funnel_target(9), {.start = result.distribution});
+  const PosteriorFit resumed =
+      fit_gaussian(known::posterior_of(10, known::funnel), {.start = result.distribution});
   EXPECT_EQ(resumed.status, Status::converged);
   EXPECT_NEAR(resumed.elbo.value, -1.862847, 0.03 + 3 * resumed.elbo.error);
 }
@@ -108,8 +112,8 @@ TEST(PosteriorHardInputs, ReturnsAFitWhereverTheEvaluationsRunOut) {
                                            MixtureFamily{GaussianFamily{}, {.k = 3}}};
   for (const AnyFamily& family : families) {
     for (std::int64_t most = 1; most < 1000; most += 1 + most / 2) {
-      const PosteriorFit result =
-          fit(funnel_target(3), family, ReverseKl{}, {.max_evaluations = most});
+      const PosteriorFit result = fit(known::posterior_of(4, known::funnel), family, ReverseKl{},
+                                      {.max_evaluations = most});
       EXPECT_EQ(result.status, Status::out_of_budget) << most;
       EXPECT_EQ(result.summary.size(), 4);
       EXPECT_LT(result.evaluations, most + 1000);
@@ -118,9 +122,11 @@ TEST(PosteriorHardInputs, ReturnsAFitWhereverTheEvaluationsRunOut) {
 }
 
 TEST(PosteriorHardInputs, StopsOnTimeAndOnRequest) {
-  EXPECT_EQ(fit_gaussian(funnel_target(9), {.max_seconds = 1e-9}).status, Status::out_of_budget);
-  const PosteriorFit result = fit_gaussian(
-      funnel_target(9), {.progress = [](const Progress& now) { return now.iteration < 2; }});
+  EXPECT_EQ(fit_gaussian(known::posterior_of(10, known::funnel), {.max_seconds = 1e-9}).status,
+            Status::out_of_budget);
+  const PosteriorFit result =
+      fit_gaussian(known::posterior_of(10, known::funnel),
+                   {.progress = [](const Progress& now) { return now.iteration < 2; }});
   EXPECT_EQ(result.status, Status::cancelled);
   EXPECT_EQ(result.trace.size(), 2);
 }
@@ -130,14 +136,15 @@ TEST(PosteriorHardInputs, StartsFromAnEarlierFit) {
   EXPECT_NEAR(light.distribution->mean()[0], 3, 0.05);
   EXPECT_NEAR(light.gap.value, 0.915605, 0.05);
   const PosteriorFit split =
-      fit(banana_target(), MixtureFamily{GaussianFamily{}, {.k = 2}}, ReverseKl{},
-          {.start = fit_gaussian(banana_target()).distribution});
+      fit(known::posterior_of(2, known::banana), MixtureFamily{GaussianFamily{}, {.k = 2}},
+          ReverseKl{}, {.start = fit_gaussian(known::posterior_of(2, known::banana)).distribution});
   EXPECT_GT(split.elbo.value, -0.45);
-  EXPECT_REJECTED(fit_gaussian(banana_target(), {.start = Gaussian(0, 1)}), "start");
+  EXPECT_REJECTED(fit_gaussian(known::posterior_of(2, known::banana), {.start = Gaussian(0, 1)}),
+                  "start");
 }
 
 TEST(PosteriorHardInputs, ReportsAnImproperPosterior) {
-  const Posterior separated = density_of(2, [](const VectorView& b, VectorOut gradient) {
+  const Posterior separated = known::posterior_of(2, [](const VectorView& b, VectorOut gradient) {
     double total = 0;
     for (const double x : {-2.0, -1.0, -0.5, 0.5, 1.0, 3.0}) {
       const double side = x > 0 ? 1 : -1;
@@ -148,11 +155,12 @@ TEST(PosteriorHardInputs, ReportsAnImproperPosterior) {
     }
     return total;
   });
-  const Posterior only_the_sum = density_of(2, [](const VectorView& x, VectorOut gradient) {
-    gradient.setConstant(1 - x.sum());
-    return -0.5 * gradient[0] * gradient[0];
-  });
-  const Posterior unused = density_of(2, [](const VectorView& x, VectorOut gradient) {
+  const Posterior only_the_sum =
+      known::posterior_of(2, [](const VectorView& x, VectorOut gradient) {
+        gradient.setConstant(1 - x.sum());
+        return -0.5 * gradient[0] * gradient[0];
+      });
+  const Posterior unused = known::posterior_of(2, [](const VectorView& x, VectorOut gradient) {
     gradient[0] = -x[0];
     return -0.5 * x[0] * x[0];
   });

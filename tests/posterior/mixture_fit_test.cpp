@@ -52,7 +52,8 @@ TEST(PosteriorMixture, SeparatesComponentsThatShareOneMode) {
 }
 
 TEST(PosteriorMixture, ImprovesOnTheBestGaussianForABendAndForHeavyTails) {
-  EXPECT_GT(fit(banana_target(), gaussian_mixtures()).elbo.value, -0.560659 / 4);
+  EXPECT_GT(fit(known::posterior_of(2, known::banana), gaussian_mixtures()).elbo.value,
+            -0.560659 / 4);
   EXPECT_GT(fit(student_target(1, 1), gaussian_mixtures(3)).elbo.value, -0.182758 / 4);
 }
 
@@ -66,7 +67,7 @@ TEST(PosteriorMixture, TakesDiagonalComponents) {
 }
 
 TEST(PosteriorMixture, RefusesTooManyComponents) {
-  EXPECT_REJECTED(fit(banana_target(), gaussian_mixtures(33)), "33");
+  EXPECT_REJECTED(fit(known::posterior_of(2, known::banana), gaussian_mixtures(33)), "33");
 }
 
 TEST(PosteriorCompare, RanksFamiliesByTheirGap) {
@@ -80,7 +81,7 @@ TEST(PosteriorCompare, RanksFamiliesByTheirGap) {
   EXPECT_NEAR(fits[0].gap.value, 0, 0.05);
   EXPECT_NEAR(fits[1].gap.value, -std::log(0.6), 0.05);
   EXPECT_NEAR(fits[2].gap.value, 0.830365603 - std::log(0.6), 0.07);
-  EXPECT_REJECTED(compare(banana_target(), {}), "families");
+  EXPECT_REJECTED(compare(known::posterior_of(2, known::banana), {}), "families");
 }
 
 }  // namespace

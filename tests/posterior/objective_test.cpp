@@ -21,7 +21,7 @@ TEST(FixedNoise, HasTheIdentityAsItsSecondMoment) {
 }
 
 TEST(FixedDrawObjective, HasAGradientThatMatchesDifferences) {
-  const Posterior target = test::funnel_target(3);
+  const Posterior target = known::posterior_of(4, known::funnel);
   const FitOptions options;
   Evaluator evaluator(target.model());
   Budget budget(options);

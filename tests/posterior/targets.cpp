@@ -16,11 +16,6 @@ Matrix whitening_of(const Gaussian& gaussian) {
 
 }  // namespace
 
-Posterior density_of(Index dimension, Posterior::PointGradient function) {
-  return Posterior::with_gradient({reals("x", dimension)}, std::move(function),
-                                  {.thread_safe = true});
-}
-
 Posterior mixture_target(const std::vector<double>& weights, const std::vector<Gaussian>& parts) {
   const Index size = parts.front().dimension();
   std::vector<Matrix> whitenings;
@@ -29,7 +24,7 @@ Posterior mixture_target(const std::vector<double>& weights, const std::vector<G
     whitenings.push_back(whitening_of(parts[k]));
     peaks[k] = std::log(weights[k]) - 0.5 * (size * log_two_pi + parts[k].log_determinant());
   }
-  return density_of(size, [=](const VectorView& x, VectorOut gradient) {
+  return known::posterior_of(size, [=](const VectorView& x, VectorOut gradient) {
     Vector terms = peaks;
     Matrix slopes(size, peaks.size());
     for (Index k = 0; k < peaks.size(); ++k) {
@@ -45,9 +40,10 @@ Posterior mixture_target(const std::vector<double>& weights, const std::vector<G
 
 Posterior gaussian_target(const Gaussian& gaussian, double log_evidence) {
   const Posterior normalised = mixture_target({1}, {gaussian});
-  return density_of(gaussian.dimension(), [=](const VectorView& x, const VectorOut& gradient) {
-    return normalised.model().log_density(x, gradient) + log_evidence;
-  });
+  return known::posterior_of(gaussian.dimension(),
+                             [=](const VectorView& x, const VectorOut& gradient) {
+                               return normalised.model().log_density(x, gradient) + log_evidence;
+                             });
 }
 
 Gaussian equicorrelated(Index dimension, double correlation) {
@@ -56,27 +52,9 @@ Gaussian equicorrelated(Index dimension, double correlation) {
   return Gaussian::full(Vector::LinSpaced(dimension, -1, 2), covariance);
 }
 
-Posterior banana_target() {
-  return density_of(2, [](const VectorView& x, VectorOut gradient) {
-    const double miss = x[1] - x[0] * x[0];
-    gradient << 8 * miss * x[0] - x[0], -4 * miss;
-    return normal_log_density(x[0], 0.0, 1.0) + normal_log_density(miss, 0.0, 0.5);
-  });
-}
-
-Posterior funnel_target(Index size) {
-  return density_of(size + 1, [size](const VectorView& x, VectorOut gradient) {
-    const double precision = std::exp(-x[0]);
-    const double squares = precision * x.tail(size).squaredNorm();
-    gradient[0] = -x[0] / 9 + 0.5 * (squares - size);
-    gradient.tail(size) = -precision * x.tail(size);
-    return normal_log_density(x[0], 0.0, 3.0) - 0.5 * (squares + size * (x[0] + log_two_pi));
-  });
-}
-
 Posterior student_target(Index dimension, double degrees) {
   const double peak = student_t_log_density(0.0, degrees, 0.0, 1.0);
-  return density_of(dimension, [=](const VectorView& x, VectorOut gradient) {
+  return known::posterior_of(dimension, [=](const VectorView& x, VectorOut gradient) {
     gradient = -(degrees + 1) * x.array() / (degrees + x.array().square());
     return dimension * peak - 0.5 * (degrees + 1) * (x.array().square() / degrees).log1p().sum();
   });

@@ -2,12 +2,9 @@
 #pragma once
 
 #include "divfit/distributions/gaussian.hpp"
-#include "divfit/targets/posterior.hpp"
+#include "tests/support/known_targets.hpp"
 
 namespace divfit::test {
-
-// A posterior of one vector, "x".
-Posterior density_of(Index dimension, Posterior::PointGradient function);
 
 // Σ weights[k] parts[k], so the log evidence is log Σ weights.
 Posterior mixture_target(const std::vector<double>& weights, const std::vector<Gaussian>& parts);
@@ -16,10 +13,6 @@ Posterior gaussian_target(const Gaussian& gaussian, double log_evidence = 0);
 Gaussian equicorrelated(Index dimension, double correlation);
 
 // These are normalised.
-// x ~ N(0, 1), y ~ N(x², 0.5²)
-Posterior banana_target();
-// v ~ N(0, 3²), and `size` more coordinates ~ N(0, variance exp v)
-Posterior funnel_target(Index size);
 // Independent Student's t coordinates.
 Posterior student_target(Index dimension, double degrees);
 // 0.6 N(−3, 1) + 0.4 N(3, 0.7²)

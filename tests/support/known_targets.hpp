@@ -3,48 +3,24 @@
 #pragma once
 
 #include <cmath>
-#include <functional>
-#include <memory>
 #include <numbers>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "divfit/distributions/gaussian.hpp"
+#include "divfit/distributions/log_densities.hpp"
 #include "divfit/distributions/mixture.hpp"
 #include "divfit/targets/posterior.hpp"
 
 namespace divfit::known {
 
-inline const double log_two_pi = std::log(2 * std::numbers::pi);
+using LogDensity = Posterior::PointGradient;
 
-// Returns the log density and writes its gradient.
-using LogDensity = std::function<double(const VectorView& x, VectorOut gradient)>;
-
-class PlainModel final : public Model {
- public:
-  PlainModel(Index dimension, LogDensity density)
-      : dimension_(dimension), density_(std::move(density)) {}
-
-  Index dimension() const override { return dimension_; }
-  double log_density(const VectorView& point, VectorOut gradient) const override {
-    if (gradient.size() > 0) return density_(point, gradient);
-    Vector unused(dimension_);
-    return density_(point, unused);
-  }
-  bool thread_safe() const override { return true; }
-  std::vector<std::string> names() const override {
-    return Parameters{reals("x", dimension_)}.names();
-  }
-  Vector constrain(const VectorView& point) const override { return point; }
-
- private:
-  Index dimension_;
-  LogDensity density_;
-};
-
+// A posterior of one vector, "x".
 inline Posterior posterior_of(Index dimension, LogDensity density) {
-  return std::make_shared<PlainModel>(dimension, std::move(density));
+  return Posterior::with_gradient({reals("x", dimension)}, std::move(density),
+                                  {.thread_safe = true});
 }
 
 inline Vector vector_of(std::initializer_list<double> values) {
