@@ -170,14 +170,18 @@ double grouped_product(const Cloud& x, const Cloud& y, Index count, const Mmd& k
   return sums[0] + sums[2] * (all_pairs - sums[1]) / sums[3];
 }
 
-// From about `pairs` of the pairs, or a few hundred for each point if that is more.
+// How many groups leave about `pairs` to sum, or a few dozen for each point if that is more.
+Index group_count(const Cloud& x, const Cloud& y, double pairs) {
+  constexpr Index least_group = 48;
+  const double all_pairs = static_cast<double>(x.weights.size()) * y.weights.size();
+  return std::min(static_cast<Index>(all_pairs / pairs),
+                  std::min(x.weights.size(), y.weights.size()) / least_group);
+}
+
 Estimate sampled_product(const Cloud& x, const Cloud& y, double pairs, const Mmd& kernel,
                          Random& random) {
-  constexpr Index least_group = 48;
   Vector replicates(8);
-  const double all_pairs = static_cast<double>(x.weights.size()) * y.weights.size();
-  const Index groups = std::min(static_cast<Index>(replicates.size() * all_pairs / pairs),
-                                std::min(x.weights.size(), y.weights.size()) / least_group);
+  const Index groups = group_count(x, y, pairs / replicates.size());
   if (groups <= 2 * replicates.size()) return {cloud_product(x, y, kernel)};
   for (double& replicate : replicates) replicate = grouped_product(x, y, groups, kernel, random);
   return mean_of(replicates, "");
@@ -231,10 +235,16 @@ Estimate squared_norm(const Embedding& embedding, const Mmd& kernel, const PairL
   return sum;
 }
 
-double inner_product(const Embedding& a, const Embedding& b, const Mmd& kernel) {
+double inner_product(const Embedding& a, const Embedding& b, const Mmd& kernel,
+                     const PairLimit& limit) {
+  Random random(limit.seed);
   double sum = 0;
   for (const Cloud& x : a.clouds) {
-    for (const Cloud& y : b.clouds) sum += cloud_product(x, y, kernel);
+    for (const Cloud& y : b.clouds) {
+      const Index groups = group_count(x, y, limit.pairs);
+      sum +=
+          groups > 1 ? grouped_product(x, y, groups, kernel, random) : cloud_product(x, y, kernel);
+    }
   }
   for (const auto& normal : a.normals) sum += normal_product(normal, b, 1, *kernel.gamma());
   const Embedding clouds_of_a{b.normals.empty() ? std::vector<Cloud>() : a.clouds, {}};

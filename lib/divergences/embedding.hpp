@@ -35,7 +35,9 @@ struct PairLimit {
 // For the RBF kernel these use k − 1, which keeps its digits where k is near 1, and makes no
 // difference to a measure of total weight 0. γ must be settled.
 Estimate squared_norm(const Embedding& embedding, const Mmd& kernel, const PairLimit& limit = {});
-double inner_product(const Embedding& a, const Embedding& b, const Mmd& kernel);
+// Past the limit this has no bias, but noise that only replicates can show.
+double inner_product(const Embedding& a, const Embedding& b, const Mmd& kernel,
+                     const PairLimit& limit = {});
 
 // The measure itself, under a limit of the caller's.
 Estimate mmd_within(const Distribution& p, const Distribution& q, const Mmd& kernel,

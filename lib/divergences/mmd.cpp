@@ -98,9 +98,10 @@ Estimate norm_by_draws(const Difference& difference, const Mmd& kernel, const Pa
   for (Index i = 0; i < replicates.size(); ++i) {
     const Embedding first = draws(2 * i);
     const Embedding second = draws(2 * i + 1);
+    const PairLimit share{limit.pairs / 16, Random(limit.seed, 2 * replicates.size() + i).bits()};
     replicates[i] += inner_product(first, second, kernel) +
-                     inner_product(first, difference.exact, kernel) +
-                     inner_product(second, difference.exact, kernel);
+                     inner_product(first, difference.exact, kernel, share) +
+                     inner_product(second, difference.exact, kernel, share);
   }
   Estimate result = mean_of(replicates, "quasi-Monte Carlo");
   result.error = std::hypot(result.error, own.error);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "divfit/divergences/f_divergence.hpp"
 #include "solvers/minimiser/kinks.hpp"
 
 namespace divfit {
@@ -89,7 +90,10 @@ Solution Descent::smooth_descent(AnyDistribution member) {
     Minimum minimum = minimise(cost, Vector::Zero(chart.size), settings);
     const bool is_on_crease = objective_->traits().has_kinks &&
                               minimum.outcome != Outcome::stopped && minimum.gradient.norm() > 1e-3;
-    if (is_on_crease && problem_.target.dimension() == 1 && faces.empty() && chart.size > 1 &&
+    // An f-divergence's creases at faces lie on the target's edges, where the knot search goes.
+    const bool is_left_to_knots =
+        !faces.empty() && dynamic_cast<const FDivergence*>(&problem_.divergence) != nullptr;
+    if (is_on_crease && !is_left_to_knots && problem_.target.dimension() == 1 && chart.size > 1 &&
         chart.size <= 100) {
       settings.max_iterations = 50 * static_cast<int>(chart.size);
       minimum = follow_kinks(cost, std::move(minimum), settings);

@@ -17,7 +17,10 @@ constexpr double slab_thickness = 1e-30;
 // Nodes on one face of a box, with that face's area shared out among them.
 Nodes face_nodes(const Bounds& box, const Knot& face) {
   const Index dimension = box.lower.size();
-  const double position = (face.is_upper ? box.upper : box.lower)[face.axis];
+  // Just inside, since a target that ends at this face may have no density on it.
+  const double edge = (face.is_upper ? box.upper : box.lower)[face.axis];
+  const double opposite = (face.is_upper ? box.lower : box.upper)[face.axis];
+  const double position = std::nextafter(std::lerp(edge, opposite, 1e-13), opposite);
   if (dimension == 1) return {Matrix::Constant(1, 1, position), Vector::Zero(1)};
   const auto others = [&](const Vector& all) {
     Vector rest(dimension - 1);

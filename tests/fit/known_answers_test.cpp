@@ -75,6 +75,16 @@ TEST(KnownAnswers, OneGaussianFindsTheGlobalOptimumOnTwoModes) {
   }
 }
 
+TEST(KnownAnswers, TwoUniformsByWassersteinEndAtTheCellsOfTwoGrids) {
+  // The best weight lies on a crease, since any other moves mass across the gap.
+  Vector points(100);
+  points << Vector::LinSpaced(30, 0.5, 29.5), Vector::LinSpaced(70, 100.5, 169.5);
+  const auto result =
+      fit(Samples::of(points), MixtureFamily(UniformFamily{}, {.k = 2}), Wasserstein{2});
+  // Each point then stands in the middle of a cell of width 1.
+  EXPECT_LT(result.divergence.value, 1.01 / std::sqrt(12)) << result;
+}
+
 TEST(KnownAnswers, SymmetricUniformForAStandardGaussian) {
   const std::vector<std::tuple<AnyDivergence, double, double>> rows = {
       {ReverseKl{}, std::numbers::sqrt3, 0.176485208},
