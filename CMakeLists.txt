@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(divfit VERSION 0.1.0 DESCRIPTION "Fit distributions by minimising a divergence"
         LANGUAGES C CXX)
 
@@ -19,6 +19,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(GNUInstallDirs)
+include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
@@ -28,7 +29,7 @@ add_library(divfit SHARED)
 add_library(divfit::divfit ALIAS divfit)
 set_target_properties(divfit PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-target_compile_features(divfit PUBLIC cxx_std_20)
+target_compile_features(divfit PUBLIC cxx_std_23)
 target_link_libraries(divfit PUBLIC Eigen3::Eigen PRIVATE $<BUILD_INTERFACE:divfit_internals>)
 target_include_directories(divfit SYSTEM INTERFACE $<BUILD_INTERFACE:${DIVFIT_JET_INCLUDE_DIR}>)
 target_link_options(divfit PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map"

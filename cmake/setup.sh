@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The set-up that examples/run, tests/run and .ci/run share. Source it from the repository's root.
 
-build_packages=(g++ cmake ninja-build make pkg-config libeigen3-dev libceres-dev libboost-dev libhwy-dev
+build_packages=(ninja-build make pkg-config libeigen3-dev libceres-dev libboost-dev libhwy-dev
   libtbb-dev libfmt-dev nlohmann-json3-dev libcli11-dev libfast-float-dev libgtest-dev libgmock-dev
   libbenchmark-dev)
 cores=$(getconf _NPROCESSORS_ONLN)
@@ -31,7 +31,7 @@ install_packages() {
 build() {
   install_packages "${build_packages[@]}"
   if ! cmake --preset default --log-level=WARNING ${CI:+-DDIVFIT_WARNINGS_AS_ERRORS=ON}; then
-    echo "divfit needs these, by their Debian names: ${build_packages[*]}" >&2
+    echo "divfit needs GCC 16, CMake 4.4 and these, by their Debian names: ${build_packages[*]}" >&2
     echo "Install them with your package manager, or use environment.yml (see the README)." >&2
     exit 1
   fi

@@ -7,8 +7,6 @@ function(divfit_configure target)
   target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-array-bounds;-Wno-stringop-overflow;-Wno-stringop-overread>")
   # The hot loops are vectorised by hand, so -O3 would only lengthen the build.
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
-  # Clang 19 reports a deprecated call inside libstdc++ 12's own stable_sort.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF UNITY_BUILD ${DIVFIT_UNITY}
                         UNITY_BUILD_MODE GROUP)
 endfunction()

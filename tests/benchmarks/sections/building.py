@@ -35,6 +35,6 @@ def rows(bench: Bench) -> Iterator[Row]:
             includes = [ROOT / "lib/include", ROOT / "solvers/include"]
             includes += [bench.cached("DIVFIT_JET_INCLUDE_DIR")]
             includes += [Path(bench.cached("Eigen3_DIR"), "../../../include/eigen3")]
-            command = [compiler, "-std=c++20", "-O3", "-c", "-o", f"{folder}/table.o"]
+            command = [compiler, "-std=c++23", "-O3", "-c", "-o", f"{folder}/table.o"]
             command += [f"-I{path}" for path in includes]
             yield timed(name, 10, [*command, ROOT / "tests/packaging/consumer/table.cpp"])

@@ -1,5 +1,5 @@
 # A user's project, which takes divfit in each of the three ways.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 
 if(WAY STREQUAL fetch)
