@@ -219,7 +219,7 @@ int run_command_line(int count, char** arguments) {
   } catch (const std::invalid_argument& error) {
     // The library's advice is in terms of its own types.
     const std::string message = lower_case(error.what());
-    const auto says = [&](const char* words) { return message.find(words) != std::string::npos; };
+    const auto says = [&](const char* words) { return message.contains(words); };
     if (!says("samples have no") || !says("kernel")) throw;
     refuse("{}\nTo give samples a density, add --smooth or --bandwidth X.", error.what());
   }

@@ -241,7 +241,7 @@ DataTable read_rows(std::string_view text, const TableHead& head, const Selectio
 }
 
 DataTable table_from_text(std::string_view text, const TableOptions& options) {
-  if (text.substr(0, 4096).find('\0') != std::string_view::npos) {
+  if (text.substr(0, 4096).contains('\0')) {
     refuse("this is not a text file. Save or unpack it as CSV");
   }
   const TableHead head = read_head(text, options);

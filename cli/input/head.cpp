@@ -33,7 +33,7 @@ char choose_separator(std::string_view text, std::size_t offset, const TableOpti
   std::size_t most = 0;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
     if (separator == options.decimal_mark || (separator == ' ' && most > 0)) continue;
-    if (start.find(separator) == std::string_view::npos) continue;
+    if (!start.contains(separator)) continue;
     const Records records = first_records(text, offset, separator);
     std::size_t numbers = 0;
     std::size_t split_rows = 0;
@@ -117,8 +117,7 @@ bool has_row_names(const Records& rows) {
 
 void check_numeric_header(std::string_view text, const Records& rows) {
   const auto has_fractions = [](const Record& row) {
-    return std::ranges::all_of(row.cells,
-                               [](const auto& cell) { return cell.find('.') != cell.npos; });
+    return std::ranges::all_of(row.cells, [](const auto& cell) { return cell.contains('.'); });
   };
   if (rows.size() < 20 || !counts_from_zero(rows[0].cells)) return;
   if (!std::all_of(rows.begin() + 1, rows.end(), has_fractions)) return;
@@ -168,7 +167,7 @@ void split_header(std::string_view text, const TableOptions& options, TableHead&
     // NumPy writes its header as a comment.
     const std::string_view comment =
         rows[0].comment.substr(rows[0].comment.starts_with('#') ? 1 : rows[0].comment.size());
-    if (comment.find('"') == std::string_view::npos) {
+    if (!comment.contains('"')) {
       const Records named = first_records(comment, 0, head.separator);
       if (!named.empty() && named[0].filled() == head.width && is_all_text(named[0])) {
         head.names = named[0].cells;
@@ -205,7 +204,7 @@ bool is_one_column_with_commas(std::string_view text, const Records& records) {
   for (const Record& row : std::span(first, records.end())) {
     const auto line = trimmed(text.substr(row.offset, line_end(text, row.offset) - row.offset));
     if (is_missing_cell(line)) continue;
-    if (!cell_number(line, {','}) || line.find('.') != std::string_view::npos) return false;
+    if (!cell_number(line, {','}) || line.contains('.')) return false;
     if (row.cells.size() == 1) {
       is_unlike_pairs |= has_one_name;
       continue;
@@ -227,7 +226,7 @@ bool is_one_column_with_commas(std::string_view text, const Records& records) {
 std::size_t first_stan_draw(std::string_view text, const TableHead& head) {
   const std::size_t first = head.rows[0].offset;
   const std::string_view settings = text.substr(0, first);
-  const auto says = [&](const char* setting) { return settings.find(setting) != settings.npos; };
+  const auto says = [&](const char* setting) { return settings.contains(setting); };
   if (says("method = variational")) return next_line(text, first);
   if (!says("save_warmup = 1") && !says("save_warmup = true")) return first;
   const std::size_t end = text.find("# Adaptation terminated");

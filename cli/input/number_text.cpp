@@ -67,14 +67,14 @@ bool is_missing_cell(std::string_view cell) {
       "null",      "none",    "nil",     "inf",   "-inf",  "+inf",   "infinity",
       "-infinity", "missing", "-",       "--",    "—",     ".",      "?",
       "#n/a",      "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"};
-  return std::ranges::count(stand_ins, lower_case(trimmed(cell))) > 0;
+  return std::ranges::contains(stand_ins, lower_case(trimmed(cell)));
 }
 
 bool is_label_cell(std::string_view cell) {
   cell = trimmed(cell);
   if (is_missing_cell(cell) || is_numeric_cell(cell)) return false;
   const auto dividers = std::ranges::count_if(cell, [](char c) { return c == '-' || c == '/'; });
-  const bool is_moment = dividers > 1 || cell.find(':') != std::string_view::npos;
+  const bool is_moment = dividers > 1 || cell.contains(':');
   const std::size_t start = cell.find_first_not_of("+-−.,$€£<>=~( ");
   if (is_moment || start == std::string_view::npos) return true;
   const std::string_view first = cell.substr(start, 3);

@@ -74,7 +74,7 @@ Columns number_columns(const TableHead& head, const TableOptions& options,
 Columns order_counts(const TableHead& head, const Columns& columns) {
   const auto named = [&](std::initializer_list<std::string_view> names) {
     return std::ranges::find_if(columns, [&](std::size_t j) {
-      return !head.names.empty() && std::ranges::count(names, lower_case(head.names[j])) > 0;
+      return !head.names.empty() && std::ranges::contains(names, lower_case(head.names[j]));
     });
   };
   const auto value = named({"value", "values", "x", "k"});
@@ -99,7 +99,7 @@ Decimals choose_decimals(std::string_view text, const TableHead& head, const Col
         continue;
       }
       // Points are decimal, and so are commas between semicolons, unless these are counts.
-      const bool has_comma = cell.find(',') != std::string_view::npos;
+      const bool has_comma = cell.contains(',');
       const bool is_count = holds_counts && j == columns.back();
       if (head.separator == ';' ? !is_count : !has_comma) {
         ++(has_comma ? commas : points);
@@ -131,7 +131,7 @@ Selection select_columns(std::string_view text, const TableHead& head,
   Columns& columns = selection.columns;
   for (const std::string& name : options.columns) {
     const std::size_t column = find_column(head, name);
-    if (std::ranges::count(columns, column) > 0) refuse("'{}' is chosen twice", printable(name));
+    if (std::ranges::contains(columns, column)) refuse("'{}' is chosen twice", printable(name));
     columns.push_back(column);
   }
   if (columns.empty()) columns = number_columns(head, options, selection.notes);

@@ -22,8 +22,7 @@ std::string stan_column(std::string name) {
   }
   const std::size_t indices = name.find('.', name.find_last_not_of("0123456789."));
   for (std::size_t i = 0; i < name.size(); ++i) {
-    if (i < indices && std::string_view(".:,\"#/").find(name[i]) != std::string_view::npos)
-      name[i] = '_';
+    if (i < indices && std::string_view(".:,\"#/").contains(name[i])) name[i] = '_';
   }
   return name.find_first_of("=+-@") == 0 ? "'" + name : name;
 }

@@ -95,7 +95,7 @@ Panel Scene::marginal(Index axis) const {
   std::vector<double> values;
   const bool is_discrete = std::ranges::all_of(layers, [&](const Layer& layer) {
     const auto atoms = atoms_within(layer.distribution, panel.x);
-    if (atoms) values.insert(values.end(), atoms->begin(), atoms->end());
+    if (atoms) values.append_range(*atoms);
     return atoms.has_value();
   });
   if (is_discrete) {
@@ -144,7 +144,7 @@ Panel Scene::pair(Index first, Index second) const {
 std::vector<Index> Scene::first_axes(Index most) const {
   if (layers_.empty()) return {};
   std::vector<Index> axes(layers_[0].distribution->dimension());
-  std::iota(axes.begin(), axes.end(), 0);
+  std::ranges::iota(axes, 0);
   std::ranges::stable_partition(axes, [&](Index axis) {
     return !outcome_.posterior || !outcome_.coordinate_name(axis).ends_with(']');
   });

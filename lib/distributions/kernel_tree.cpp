@@ -21,7 +21,7 @@ KernelTree::KernelTree(const Matrix& centres, const Vector& weights)
       log_weights_(weights.size()),
       unit_widths_(Vector::Ones(centres.cols())) {
   std::vector<Index> rows(weights.size());
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   grow(centres, weights, 0, rows);
   for (Index i = 0; i < weights.size(); ++i) {
     centres_.row(i) = centres.row(rows[i]);

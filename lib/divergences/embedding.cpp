@@ -139,7 +139,7 @@ double line_norm(const SortedAtoms& atoms, double gamma) {
 std::vector<Cloud> random_groups(const Cloud& cloud, Index count, Random& random) {
   const Index size = cloud.weights.size();
   std::vector<Index> order(size);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   random.shuffle(order);
   std::vector<Cloud> groups(count);
   parallel_for(count, [&](Index g) {

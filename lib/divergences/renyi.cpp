@@ -40,7 +40,7 @@ Estimate largest_log_ratio_on_line(const Distribution& p, const Distribution& q)
   const Line line = line_under({&p, &q});
   const Vector inside = panel_rule(line.marks, 2).points;
   std::vector<double> grid(inside.begin(), inside.end());
-  grid.insert(grid.end(), line.marks.begin(), line.marks.end());
+  grid.append_range(line.marks);
   const auto rises_towards = [&](double anchor, double start, double end) {
     constexpr int steps = 400;
     for (int step = 0; step <= steps; ++step) {

@@ -139,7 +139,7 @@ std::vector<Panel> first_panels(const Line& line, std::vector<Remainder>& ends) 
     if (!within(first) || !within(last)) continue;
     const auto gaps = std::ranges::subrange(taken.begin() + std::min(first, last) + 1,
                                             taken.begin() + std::max(first, last) + 1);
-    if (std::find(gaps.begin(), gaps.end(), true) != gaps.end()) continue;
+    if (std::ranges::contains(gaps, true)) continue;
     std::fill(gaps.begin(), gaps.end(), true);
     ends.push_back({edge.at, edge.side, edge.nearest, false});
     add_stretch(ends.back(), std::abs(marks[last] - edge.at), panels);

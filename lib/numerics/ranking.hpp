@@ -11,7 +11,7 @@ namespace divfit {
 
 inline std::vector<Index> smallest_first(const VectorView& values) {
   std::vector<Index> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, {}, [&](Index i) { return values[i]; });
   return order;
 }

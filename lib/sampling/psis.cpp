@@ -48,7 +48,7 @@ double pareto_smooth(VectorOut weights) {
   const auto longest = static_cast<Index>(std::min(count / 5.0, 3 * std::sqrt(count)));
   if (longest < 5) return infinity;
   std::vector<Index> tail(count);
-  std::iota(tail.begin(), tail.end(), 0);
+  std::ranges::iota(tail, 0);
   std::ranges::partial_sort(tail, tail.begin() + longest + 1, std::greater{},
                             [&](Index i) { return weights[i]; });
   const double cutoff = weights[tail[longest]];

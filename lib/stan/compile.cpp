@@ -70,7 +70,7 @@ fs::path find_cache(const StanOptions& options) {
 // The program with its includes written out, so that a change in one of them changes the hash.
 std::string whole_program(const fs::path& program, const fs::path& cmdstan, const fs::path& cache) {
   std::string text = read_whole_file(program, most_program_bytes);
-  if (text.find("#include") == std::string::npos) return text;
+  if (!text.contains("#include")) return text;
   const stan::ScratchFolder folder(cache);
   const fs::path source = fs::absolute(program);
   const fs::path whole = folder.path() / "whole.stan";
@@ -113,8 +113,7 @@ void translate(const fs::path& program, const std::string& text, const fs::path&
 }
 
 void build(const std::string& text, const fs::path& cmdstan, const stan::ScratchFolder& folder) {
-  const bool spawns_tasks =
-      text.find("reduce_sum") != std::string::npos || text.find("map_rect") != std::string::npos;
+  const bool spawns_tasks = text.contains("reduce_sum") || text.contains("map_rect");
   write_whole_file(folder.path() / "adapter.cc",
                    fmt::format("{}{}", spawns_tasks ? "#define DIVFIT_SPAWNS_TASKS\n" : "",
                                stan::adapter_source));

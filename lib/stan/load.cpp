@@ -115,8 +115,8 @@ class StanModel : public Model {
                                                  stan_.model_construct, data.c_str(), seed),
                stan_.model_destruct),
         dimension_(stan_.param_unc_num(model_.get())),
-        thread_safe_(std::string_view(stan_.model_info(model_.get())).find("STAN_THREADS=true") !=
-                     std::string_view::npos) {
+        thread_safe_(
+            std::string_view(stan_.model_info(model_.get())).contains("STAN_THREADS=true")) {
     if (dimension_ == 0) reject("load_stan: the program has no parameters");
   }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <ostream>
+#include <utility>
 
 #include "divfit/fit/fit.hpp"
 
@@ -12,7 +13,7 @@ namespace divfit {
 std::string to_string(Status status) {
   constexpr const char* names[] = {"converged",  "out-of-budget",     "cancelled",
                                    "degenerate", "no-finite-optimum", "failed"};
-  return names[static_cast<int>(status)];
+  return names[std::to_underlying(status)];
 }
 
 std::ostream& operator<<(std::ostream& out, const Fit& result) {
