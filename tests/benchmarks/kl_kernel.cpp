@@ -26,9 +26,14 @@ void kl(benchmark::State& state, double (*sum)(const double*, const double*, std
       benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
 }
 
-BENCHMARK_CAPTURE(kl, kernel, divfit::kernels::kl_sum)->Arg(100)->Arg(10'000)->Arg(10'000'000);
-BENCHMARK_CAPTURE(kl, scalar_loop, scalar_kl)->Arg(100)->Arg(10'000)->Arg(10'000'000);
-
 }  // namespace
 
-BENCHMARK_MAIN();
+// The library's macros use __COUNTER__, which Clang reports as an extension.
+int main(int argc, char** argv) {
+  benchmark::Initialize(&argc, argv);
+  for (auto* added : {benchmark::RegisterBenchmark("kernel", kl, divfit::kernels::kl_sum),
+                      benchmark::RegisterBenchmark("scalar_loop", kl, scalar_kl)}) {
+    added->Arg(100)->Arg(10'000)->Arg(10'000'000);
+  }
+  benchmark::RunSpecifiedBenchmarks();
+}
