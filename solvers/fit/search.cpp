@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "divfit/distributions/kernel_density.hpp"
 #include "divfit/distributions/mixture.hpp"
 #include "divfit/divergences/kl.hpp"
 #include "lib/core/checks.hpp"
@@ -92,6 +93,16 @@ std::optional<AnyDistribution> likelihood_start(const Problem& problem,
   return best_from(easier, starts).member;
 }
 
+// Smoothed samples have mass everywhere. A search for a bounded member that covers it would chase
+// the kernels' tails until they underflow.
+bool can_never_cover(const Problem& problem, const Distribution& member) {
+  const auto* f = dynamic_cast<const FDivergence*>(&problem.divergence);
+  const Bounds box = member.bounds();
+  return f && f->cost_where_q_is_zero() == infinity &&
+         dynamic_cast<const KernelDensity*>(&problem.target) && box.lower.allFinite() &&
+         box.upper.allFinite();
+}
+
 }  // namespace
 
 Solution find_best_member(const Problem& problem, const std::optional<AnyDistribution>& start) {
@@ -107,6 +118,7 @@ Solution find_best_member(const Problem& problem, const std::optional<AnyDistrib
   const auto* mixture = dynamic_cast<const MixtureFamily*>(&problem.family);
   std::vector<AnyDistribution> starts =
       mixture ? mixture_starts(problem, *mixture) : single_starts(problem);
+  if (can_never_cover(problem, starts.front())) return {starts.front()};
   if (mixture && is_forward_kl && starts.size() == 1 && problem.floor.holds(starts.front())) {
     return {starts.front(), 0, true};
   }

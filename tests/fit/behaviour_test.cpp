@@ -1,6 +1,7 @@
 // Budgets, starts, refusals, the choice of k, and what a result must not depend on.
 #include <future>
 
+#include "divfit/distributions/kernel_density.hpp"
 #include "divfit/distributions/samples.hpp"
 #include "divfit/divergences/frechet.hpp"
 #include "divfit/fit/fit.hpp"
@@ -59,6 +60,13 @@ TEST(Refusals, GiveTheReasonAndAnAlternative) {
   EXPECT_REJECTED(fit(correlated_pair(), GaussianFamily{{.mean = {1, 2, 3}}}), "mean has size 3");
   EXPECT_REJECTED(compare(Samples::of({1, 2, 4}), {GaussianFamily{}, PoissonFamily{}}),
                   "cannot be ranked");
+}
+
+TEST(Statuses, ABoxCannotCoverSmoothedSamplesAndDoesNotTry) {
+  const KernelDensity smoothed{Samples(Random(1).uniforms(200, 2))};
+  const Fit result = fit(smoothed, UniformFamily{}, Jeffreys{});
+  EXPECT_EQ(result.status, Status::no_finite_optimum);
+  EXPECT_EQ(result.evaluations, 0);
 }
 
 TEST(Statuses, SayWhenThereIsNoOptimum) {
