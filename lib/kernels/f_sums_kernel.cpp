@@ -104,7 +104,8 @@ double sum_squared_root_gaps(const double* p, const double* q, std::ptrdiff_t co
 }
 
 double sum_chi_squared(const double* p, const double* q, std::ptrdiff_t count) {
-  return sum_terms<chi_squared>(p, q, count);
+  // The division cannot be relied on for +inf: Highway's portable code may take x/0 as 0.
+  return sum_terms<chi_squared, true>(p, q, count);
 }
 
 double sum_absolute_gaps(const double* p, const double* q, std::ptrdiff_t count) {
