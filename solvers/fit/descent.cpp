@@ -8,6 +8,11 @@
 
 namespace divfit {
 
+bool Problem::must_cover() const {
+  const auto* f = dynamic_cast<const FDivergence*>(&divergence);
+  return f && f->cost_where_q_is_zero() == infinity;
+}
+
 Descent::Descent(const Problem& problem, const Distribution& example, Effort effort)
     : problem_(problem),
       effort_(effort),

@@ -17,6 +17,9 @@ struct Problem {
   const SpreadFloor& floor;
   Budget& budget;
   std::uint64_t seed;
+
+  // Whether a member that leaves out any of the target's mass is infinitely far from it.
+  bool must_cover() const;
 };
 
 struct Solution {

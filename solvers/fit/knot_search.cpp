@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "divfit/distributions/mixture.hpp"
-#include "divfit/divergences/f_divergence.hpp"
 #include "solvers/fit/descent.hpp"
 
 namespace divfit {
@@ -72,8 +71,7 @@ bool Descent::search_knot(Solution& best, Index index) {
   }
 
   // A face has a slope for L-BFGS to follow, unless it is on an edge or must cover the target.
-  const auto* f = dynamic_cast<const FDivergence*>(&problem_.divergence);
-  const bool must_cover = f && f->cost_where_q_is_zero() == infinity;
+  const bool must_cover = problem_.must_cover();
   if (!knot.is_integer && !must_cover && !std::ranges::binary_search(edges, value))
     return value != knot.value;
 

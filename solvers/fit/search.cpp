@@ -96,11 +96,9 @@ std::optional<AnyDistribution> likelihood_start(const Problem& problem,
 // Smoothed samples have mass everywhere. A search for a bounded member that covers it would chase
 // the kernels' tails until they underflow.
 bool can_never_cover(const Problem& problem, const Distribution& member) {
-  const auto* f = dynamic_cast<const FDivergence*>(&problem.divergence);
+  if (!problem.must_cover() || !dynamic_cast<const KernelDensity*>(&problem.target)) return false;
   const Bounds box = member.bounds();
-  return f && f->cost_where_q_is_zero() == infinity &&
-         dynamic_cast<const KernelDensity*>(&problem.target) && box.lower.allFinite() &&
-         box.upper.allFinite();
+  return box.lower.allFinite() && box.upper.allFinite();
 }
 
 }  // namespace

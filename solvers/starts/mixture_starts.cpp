@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "divfit/distributions/mixture.hpp"
-#include "divfit/divergences/f_divergence.hpp"
 #include "divfit/divergences/kl.hpp"
 #include "divfit/families/uniform_family.hpp"
 #include "lib/numerics/ranking.hpp"
@@ -70,8 +69,7 @@ class SplitStarts {
     starts_.push_back(family_.assemble(masses, likes));
     // Where all the target's mass must be covered, bounded components start from their clusters'
     // whole extents, with or without one that spans the target.
-    const auto* f = dynamic_cast<const FDivergence*>(&problem_.divergence);
-    if (!f || f->cost_where_q_is_zero() < infinity || family_.knots(starts_.back()).empty()) return;
+    if (!problem_.must_cover() || family_.knots(starts_.back()).empty()) return;
     const Mixture matched = starts_.back().as<Mixture>();
     std::vector<AnyDistribution> covering = matched.components();
     for (Index c = 0; c < matched.size(); ++c) {
