@@ -4,6 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - gxx >=16
+  - binutils
   - cmake >=4.4
   - ninja
   - make
